@@ -1,0 +1,1 @@
+"""The instructor's side of the k-means lab: checks, graders and releases."""
