@@ -1,0 +1,1 @@
+"""Runs the checks on one submission. Students get this folder too."""

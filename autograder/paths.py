@@ -1,0 +1,23 @@
+"""Where the kit's own files are, in a checkout or once installed."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the three folders that stand beside the package in a checkout.
+KIT = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parent
+
+STUDENT = KIT / "student"
+SOLUTION = KIT / "solution"
+ASSETS = KIT / "assets"
+CHECKS = PACKAGE / "checks"
+DEFAULT_CONFIG = PACKAGE / "lab.toml"
+
+
+def files_under(folder: Path) -> list[Path]:
+    """The kit's files in a folder, in a fixed order, without caches and dot-files."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts)
+    )
