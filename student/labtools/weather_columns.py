@@ -49,3 +49,9 @@ def dates(names: list[str], sample: list[list[str]]) -> list[int]:
         return [max(varied, key=lambda index: len(set(found[index]) - {""}))]
     parts = [cells.columns_named(meaning, names) for meaning in (cells.YEAR, cells.MONTH, cells.DAY)]
     return [part[0] for part in parts] if all(parts) else []
+
+
+def are_monthly(names: list[str]) -> bool:
+    """Is there a column for the year and one for the month, but none for the day?"""
+    year, month, day = (cells.columns_named(part, names) for part in (cells.YEAR, cells.MONTH, cells.DAY))
+    return bool(year and month and not day)

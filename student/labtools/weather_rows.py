@@ -1,5 +1,6 @@
 """Tell a weather table's days from its other rows, and read their numbers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -7,15 +8,16 @@ from itertools import chain, islice
 from labtools import weather_cells as cells
 from labtools import weather_columns
 from labtools.script import InputError
-from labtools.weather_tables import Table, has_numbers
+from labtools.weather_tables import Table, has_numbers, names_both
 
-MAX_ROWS = 150_000  # Four centuries of days.
+WORD = re.compile(r"[^\W\d]{4}")
+DAY_DIGITS = re.compile(r"(?<!\d)(?!\d{4}(?!\d))\d")  # Any digits but a year's.
 
 
 @dataclass
 class Reading:
     where: str  # Such as "line 7".
-    date: str  # "" if the row has none.
+    date: str  # "" if the row has none that we know.
     day: tuple[float, ...]  # Minimum and maximum; shorter if a value is missing.
 
 
@@ -29,60 +31,65 @@ def readings_in(table: Table, chosen: Sequence[str], notes: list[str]) -> tuple[
     date_columns = weather_columns.dates(names, sample)
     low, high = (repr(names[index]) if names[index] else f"column {index + 1}" for index in columns)
     notes.append(f"The minimum is from {low} and the maximum from {high}.")
+    if not date_columns and weather_columns.are_monthly(names):
+        notes.append("The rows seem to be months. Each counts as one day.")
 
     readings: list[Reading] = []
     others: list[str] = []
-    texts = {names[index] for index in columns}
-    for count, (where, row) in enumerate(chain(head, rows)):
-        if count == MAX_ROWS:
-            raise InputError(f"it has more than {MAX_ROWS:,} rows. A few years of one station are plenty.")
+    last_dated = 0
+    new_header = ""
+    texts = {names[index] for index in columns}  # Wherever the unit may be written.
+    plain_names = [cells.plain(names[index]) for index in columns]
+    for where, row in chain(head, rows):
         full = padded(row, names)
         pair = [full[index] for index in columns]
-        date = date_in(full, date_columns)
-        if is_day(row, pair, date, bool(date_columns)):
+        when = ["" if cells.MISSING.fullmatch(full[index]) else full[index] for index in date_columns]
+        if is_day(row, pair, when):
+            if new_header:
+                raise InputError(f"{new_header} starts a second table with other columns. Keep one of them.")
             check_width(where, row, pair, table)
-            readings.append(Reading(where, date, numbers_in(pair, where)))
+            readings.append(Reading(where, date_in(when), numbers_in(pair, where)))
             texts.update(pair)
+            if any(when) or not date_columns:
+                last_dated = len(readings)
         elif any(cells.number(cell) is not None for cell in pair):
             others.append(where)
         elif not readings:
-            texts.update(pair)  # The units may have a row of their own.
+            texts.update(pair)
+        elif names_both(row, chosen) and [cells.plain(cell) for cell in pair] != plain_names:
+            new_header = where
 
-    # Under a list of dates, numbers without one are a spreadsheet's sums or averages.
-    while date_columns and readings and not readings[-1].date:
-        others.append(readings.pop().where)
-    note_left_out(others, "with a summary or without a date", notes)
-
+    # Below the last date, bare numbers are a spreadsheet's sums or averages.
+    others += [reading.where for reading in readings[last_dated:]]
+    note_left_out(others, "with a summary or a remark in place of a day", notes)
     units = {cells.unit(text) for text in texts} - {""}
     if len(units) > 1:
         raise InputError(f"{low} and {high} mix °C and °F. Use one unit.")
-    return readings, "".join(units)
+    return readings[:last_dated], "".join(units)
 
 
 def padded(row: list[str], names: list[str]) -> list[str]:
     return row + [""] * (len(names) - len(row))
 
 
-def date_in(row: list[str], date_columns: list[int]) -> str:
-    parts = [row[index] for index in date_columns]
-    if len(parts) == 3 and parts[0].isdigit() and parts[1].isalnum() and parts[2].isdigit():
-        return "-".join(part.zfill(2) for part in parts)
-    return cells.date(parts[0]) if len(parts) == 1 else ""
+def date_in(when: list[str]) -> str:
+    """Return the date in a row's date cell, or in its cells for year, month and day."""
+    if len(when) == 3 and when[0].isdigit() and when[1].isalnum() and when[2].isdigit():
+        return "-".join(part.zfill(2) for part in when)
+    return cells.date(when[0]) if len(when) == 1 else ""
 
 
-def is_day(row: list[str], pair: list[str], date: str, table_has_dates: bool) -> bool:
-    """Is this row a day, and not a remark, a repeated header or a summary?"""
-    if date:
-        return not cells.SUMMARY.match(row[0])
-    if (
-        any(cells.SUMMARY.match(cell) for cell in row)
-        or row[0].startswith("#")
-        and not cells.MISSING.fullmatch(row[0])
-    ):
+def is_day(row: list[str], pair: list[str], when: list[str]) -> bool:
+    """Is this row meant as a day, and not as a summary, a remark or another header?"""
+    first, *rest = filter(None, row)
+    if cells.SUMMARY.search(first) and not (date_in(when) and first not in when):
         return False
-    if any(cells.number(cell) is not None for cell in pair):
-        return True
-    return not table_has_dates and len(row) > 1 and all(map(cells.MISSING.fullmatch, pair))
+    if re.match(r"#[\s\d]", first) or (not rest and WORD.search(cells.DATE.sub("", first))):
+        return False
+    if any(when):
+        return DAY_DIGITS.search(" ".join(when)) is not None
+    has_digits = any(re.search(r"\d", cell) and not WORD.search(cell) for cell in pair)
+    return has_digits or (not when and len(row) > 1 and all(map(cells.MISSING.fullmatch, pair)))
 
 
 def check_width(where: str, row: list[str], pair: list[str], table: Table) -> None:
@@ -90,11 +97,13 @@ def check_width(where: str, row: list[str], pair: list[str], table: Table) -> No
     width = len(table.names)
     if any(cells.number(cell) is not None for cell in row[width:]):
         advice = "If the numbers have decimal commas, separate the columns with semicolons."
+    elif not any(row[1:]) and has_numbers(re.split(r"[\s,;|]+", cells.DATE.sub("", row[0]))):
+        advice = "Separate its cells as in the other rows."
     elif table.spaced and len(row) < width and all(pair):
         advice = "Write NA for each missing value."
     else:
         return
-    raise InputError(f"{where} has {len(row)} cells, but the table has {width} columns. {advice}")
+    raise InputError(f"the cells in {where} do not fit the table's {width} columns. {advice}")
 
 
 def numbers_in(pair: list[str], where: str) -> tuple[float, ...]:
@@ -115,5 +124,5 @@ def note_left_out(places: list[str], reason: str, notes: list[str]) -> None:
     """Add a note that says which rows were left out, if any were."""
     if places:
         rows = "1 row" if len(places) == 1 else f"{len(places)} rows"
-        more = ", ..." if len(places) > 3 else ""
+        more = ", ..." if len(places) > 3 else "."
         notes.append(f"Left out {rows} {reason}: {', '.join(places[:3])}{more}")

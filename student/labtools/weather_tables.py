@@ -14,6 +14,7 @@ from labtools import weather_cells as cells
 from labtools.script import InputError
 
 SAMPLE_ROWS = 400  # The layout is worked out from this many rows.
+MAX_ROWS = 150_000  # Four centuries of days.
 MAX_COLUMNS = 1000
 SEPARATORS = ("\t", ";", "|", ",", "  ", " ")  # The most telling first: a comma may be a decimal comma.
 
@@ -32,7 +33,7 @@ def parse(data: bytes, chosen: Sequence[str] = ()) -> Table:
     """Return the table in a file's bytes. The chosen column names help to find its header."""
     text = data.decode(json.detect_encoding(data), "replace")
     if "\0" in text:
-        raise InputError("it is not a text file. Save a spreadsheet as CSV; unpack a .zip or .gz first.")
+        raise InputError("it is not plain text. Save a spreadsheet as CSV; unpack a .zip or .gz first.")
     if not text.strip():
         raise InputError("it is empty.")
     if re.match(r"\s*<[!?h]", text, re.IGNORECASE):
@@ -44,7 +45,8 @@ def parse(data: bytes, chosen: Sequence[str] = ()) -> Table:
 
 def from_lines(text: str, chosen: Sequence[str]) -> Table:
     """Try each separator, and return the table from the best of them."""
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = list(islice(io.StringIO(text, newline=None), MAX_ROWS + 1))
+    check_length(len(lines))
     samples = {}
     for separator in SEPARATORS:
         try:
@@ -65,12 +67,14 @@ def from_lines(text: str, chosen: Sequence[str]) -> Table:
 def split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Yield the line number and the cells of each row that is not blank."""
     if is_spaces(separator):
-        rows: Iterable[list[str]] = (line.strip("# \n").split(separator, 20 * MAX_COLUMNS) for line in lines)
+        # A header may be written as a comment: "# date min max".
+        bare = (re.sub(r"^#(?=\D*$)", "", line).replace("\t", "  ").strip() for line in lines)
+        rows: Iterable[list[str]] = (re.split(f"{separator}+", line, maxsplit=MAX_COLUMNS) for line in bare)
     else:
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     for row in rows:
-        tidy = [cell.strip() for cell in row[:MAX_COLUMNS] if cell or not is_spaces(separator)]
+        tidy = [cell.strip() for cell in row[:MAX_COLUMNS]]
         if any(tidy):
             yield line, tidy
         line += 1 + "".join(row).count("\n")
@@ -81,9 +85,9 @@ def checked_rows(lines: list[str], separator: str) -> Iterator[Row]:
     line = 0
     try:
         for line, row in split(lines, separator):
-            for swallowed in separator.join(row).split("\n")[1:]:
-                if has_numbers([cell.strip() for cell in swallowed.split(separator)]):
-                    raise InputError(f"line {line} opens a quotation mark and does not close it.")
+            inside = [text for cell in row if "\n" in cell for text in cell.split("\n")[1:]]
+            if any(has_numbers([part.strip() for part in text.split(separator)]) for text in inside):
+                raise InputError(f"line {line} opens a quotation mark and does not close it.")
             yield f"line {line}", row
     except csv.Error as error:
         raise InputError(f"the row after line {line} cannot be read ({error}).") from error
@@ -93,11 +97,13 @@ def find_header(rows: list[list[str]], separator: str, chosen: Sequence[str]) ->
     """Return the index of the first row below the header, and the column names."""
     numeric = [index for index, row in enumerate(rows) if has_numbers(row)]
     width = statistics.mode(len(rows[index]) for index in numeric)
+    # Where spaces separate the cells, only its length tells a header from a sentence.
+    lengths = range(statistics.mode(last_number(rows[index]) for index in numeric) + 1, width + 1)
     wordy = [
         index
         for index, row in enumerate(rows[: numeric[-1]])
         if not any(cells.number(cell) is not None or cells.date(cell) for cell in row)
-        and (len(row) == width or not is_spaces(separator))
+        and (len(row) in lengths or not is_spaces(separator))
     ]
     named = [index for index in wordy if names_both(rows[index], chosen)]
     if named:
@@ -113,6 +119,11 @@ def find_header(rows: list[list[str]], separator: str, chosen: Sequence[str]) ->
     return header + 1, [" ".join(name.split()) for name in rows[header]]
 
 
+def check_length(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"it has more than {MAX_ROWS:,} rows. A few years of one station are plenty.")
+
+
 def is_spaces(separator: str) -> bool:
     return separator.startswith(" ")
 
@@ -121,6 +132,10 @@ def has_numbers(row: list[str]) -> bool:
     """Could this row be a day, with a minimum and a maximum?"""
     numbers = filter(None, map(cells.NUMBER.fullmatch, row))
     return len(list(islice(numbers, 2))) == 2
+
+
+def last_number(row: list[str]) -> int:
+    return max(index for index, cell in enumerate(row) if cells.NUMBER.fullmatch(cell))
 
 
 def names_both(row: list[str], chosen: Sequence[str]) -> bool:
@@ -134,6 +149,7 @@ def from_json(text: str) -> Table:
     """Return the table in a weather service's JSON."""
     try:
         columns = json_columns(json.loads(text))
+        check_length(max(map(len, columns.values()), default=0))
         rows = [
             ["" if cell is None else str(cell).strip() for cell in row]
             for row in zip(*columns.values(), strict=True)
@@ -160,6 +176,7 @@ def json_columns(document: Any) -> dict[str, list[Any]]:
     if "daily" in document:  # Open-Meteo
         units = document.get("daily_units", {})
         return {f"{name} {units.get(name, '')}".strip(): values for name, values in document["daily"].items()}
-    records = document["data"] if "data" in document else document  # One object a day: AEMET, Meteostat
+    records = document if isinstance(document, list) else document["data"]  # AEMET, Meteostat
+    check_length(len(records))
     names = list(dict.fromkeys(name for record in records for name in record))
     return {name: [record.get(name) for record in records] for name in names[:MAX_COLUMNS]}
