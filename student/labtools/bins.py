@@ -1,60 +1,64 @@
-"""Sort a picture's colours into bins."""
+"""Bins of similar colours: a few hundred values that stand for millions of pixels."""
 
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from PIL import Image
 
+from labtools.pixels import Array
 from labtools.points import Point
 
-
-def _strips(picture):
-    rows = max(1, 65536 // picture.width)
-    for top in range(0, picture.height, rows):
-        strip = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
-        codes = np.frombuffer(strip.tobytes("raw", "RGBX"), "<u4") & 0xFFFFFF
-        yield slice(top * picture.width, top * picture.width + len(codes)), codes
+CANDIDATES = 8  # How many colours compete for each starting label.
 
 
 class Bins:
-    def __init__(self, colours, counts, members):
-        self.colours = list(map(tuple, colours.tolist()))
-        self._weighted = {c: (n, n * c[0], n * c[1], n * c[2]) for c, n in zip(self.colours, counts.tolist())}
-        self.members = members
+    """Each bin is known by the mean colour of its pixels, and weighs as much as they do."""
 
-    def mean(self, colours):
-        n, r, g, b = map(sum, zip(*map(self._weighted.__getitem__, colours)))
-        return (r / n, g / n, b / n)
+    def __init__(self, sums: Array) -> None:
+        """Each row of sums is a bin: its number of pixels, then their total red, green and blue."""
+        self._weights = sums[:, 0]
+        self._means = sums[:, 1:] / sums[:, :1]
+        self.colours: list[Point] = list(zip(*self._means.T.tolist(), strict=True))
+        self._sums = sums
+        self._rows = {colour: row for row, colour in enumerate(self.colours)}
 
-    def error(self, clustering):
-        import math
-        return sum(self._weighted[c][0] * math.dist(c, l) ** 2 for l, cl in zip(clustering.labels, clustering.clusters) for c in cl)
+    def mean(self, colours: Sequence[Point]) -> Point:
+        """Return the mean colour of all the pixels in these bins."""
+        count, red, green, blue = self._sums.take(self._find(colours), axis=0).sum(axis=0).tolist()
+        return (red / count, green / count, blue / count)
 
+    def cluster_indices(self, clustering: Any) -> Array:
+        """Return, for each bin, the index of the cluster that holds it."""
+        indices = np.zeros(len(self.colours), int)
+        for index, cluster in enumerate(clustering.clusters):
+            indices[self._find(cluster)] = index
+        return indices
 
-class Colours:
-    def __init__(self, picture):
-        self.picture = picture = picture.convert("RGB") if picture.mode != "RGB" else picture
-        codes = np.empty(picture.width * picture.height, "<u4")
-        for where, strip in _strips(picture):
-            codes[where] = strip
-        self.codes, self.counts = np.unique(codes, return_counts=True)
+    def error(self, clustering: Any) -> float:
+        """Return the sum, over all pixels, of the squared distance from its bin to that bin's label."""
+        offsets = self._means - np.array(clustering.labels)[self.cluster_indices(clustering)]
+        return float(np.sum(offsets.T**2 * self._weights))
 
-    def bins(self, most):
-        rgb = self.codes.view(np.uint8).reshape(-1, 4)[:, :3].astype(int)
-        for side in (1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64):
-            keys, members = np.unique((rgb // side) @ (1, 256, 65536), return_inverse=True)
-            if len(keys) <= most:
-                break
-        counts = np.bincount(members, self.counts)
-        sums = np.stack([np.bincount(members, c * self.counts) for c in rgb.T], 1)
-        return Bins(sums / counts[:, None], counts, members)
+    def spread_out(self, k: int, keep: Sequence[Point] = ()) -> list[Point]:
+        """Return k starting labels: those to keep, and others drawn where labels are most lacking.
 
-    def paint(self, bins, indices, labels):
-        table = np.zeros(1 << 24, np.uint8)
-        table[self.codes] = np.array(indices, np.uint8)[bins.members]
-        out = np.empty(self.picture.width * self.picture.height, np.uint8)
-        for where, strip in _strips(self.picture):
-            out[where] = table.take(strip)
-        result = Image.frombuffer("P", self.picture.size, out, "raw", "P", 0, 1)
-        result.putpalette([round(x) for label in labels for x in label])
-        return result
+        This way of drawing is known as greedy k-means++.
+        """
+        labels = list(keep) or random.choices(self.colours, self._weights.tolist())
+        lack = self._costs(np.array(labels)).min(axis=0)
+        while len(labels) < k:
+            rows = random.choices(range(len(lack)), cum_weights=lack.cumsum().tolist(), k=CANDIDATES)
+            outcomes = np.minimum(lack, self._costs(self._means[rows]))
+            best = outcomes.sum(axis=1).argmin()
+            labels.append(self.colours[rows[best]])
+            lack = outcomes[best]
+        return labels
+
+    def _costs(self, labels: Array) -> Array:
+        """Return a table: the error of painting each bin (column) with each label (row)."""
+        offsets = labels[:, :, np.newaxis] - self._means.T
+        return np.asarray((offsets**2).sum(axis=1) * self._weights)
+
+    def _find(self, colours: Sequence[Point]) -> list[int]:
+        return [self._rows[colour] for colour in colours]

@@ -1,25 +1,26 @@
-"""Open a picture of any kind as plain red, green and blue, the right way up."""
+"""Picture files: read any kind as plain red, green and blue, and write PNG."""
 
 import io
+import sys
 import warnings
+import zlib
 from pathlib import Path
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from labtools.script import InputError
 
-MAX_PIXELS = 120_000_000
+MAX_MEGAPIXELS = 120
 
 
 def read(path: Path) -> Image.Image:
-    """Return the picture in mode RGB or, if some of it is transparent, in mode RGBA."""
-    too_large = f"{path} is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
-    # Pillow warns of odd details, such as a camera's damaged notes, that do not affect the pixels.
+    """Return the picture the right way up, in mode RGB or, if some of it is transparent, RGBA."""
+    too_large = f"{path} is too large: the limit is {MAX_MEGAPIXELS} megapixels."
     with path.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+        warnings.simplefilter("ignore")  # Pillow warns of things that leave the pixels alone.
         try:
-            picture = Image.open(file)
-            if picture.width * picture.height > MAX_PIXELS:
+            picture: Image.Image = Image.open(file)
+            if picture.width * picture.height > MAX_MEGAPIXELS * 10**6:
                 raise InputError(too_large)
             picture.load()
             ImageOps.exif_transpose(picture, in_place=True)
@@ -27,14 +28,68 @@ def read(path: Path) -> Image.Image:
         except Image.DecompressionBombError as error:
             raise InputError(too_large) from error
         except UnidentifiedImageError as error:
-            raise InputError(f"{path} is not a picture that can be read. Try a PNG or a JPEG.") from error
-        except (OSError, SyntaxError, ValueError) as error:
-            raise InputError(f"{path} is damaged or cut short ({error}).") from error
+            raise InputError(f"{path} is not a picture that I can read. Try a PNG or a JPEG.") from error
+        except (OSError, SyntaxError, ValueError, IndexError) as error:
+            raise InputError(f"{path} cannot be read: {error}") from error
 
 
 def _as_rgb(picture: Image.Image) -> Image.Image:
+    if picture.mode == "F":
+        raise ValueError("its pixels are measurements, not colours. Save it as a PNG.")
+    if picture.mode.startswith("I"):
+        picture = _from_16_bits(picture)
+    if picture.mode == "CMYK" and picture.info.get("icc_profile"):
+        picture = _from_inks(picture)
     if picture.has_transparency_data:
         picture = picture.convert("RGBA")
         if picture.getchannel("A").getextrema() != (255, 255):
             return picture
     return picture if picture.mode == "RGB" else picture.convert("RGB")
+
+
+def _from_16_bits(picture: Image.Image) -> Image.Image:
+    """Scale 65536 greys down to 256. Left to itself, Pillow makes all above 255 white."""
+    levels, wide = range(65536), picture.convert("I")
+    grey = wide.point([round(level / 257) for level in levels], "L")
+    if "transparency" in picture.info:
+        clear = grey.info.pop("transparency")
+        grey.putalpha(wide.point([0 if level == clear else 255 for level in levels], "L"))
+    return grey
+
+
+def _from_inks(picture: Image.Image) -> Image.Image:
+    """Turn a printer's colours into a screen's, by the file's own description of its inks."""
+    from PIL import ImageCms  # Only here, because few pictures need it.
+
+    inks = io.BytesIO(picture.info["icc_profile"])
+    to_screen = ImageCms.ImageCmsTransform(
+        ImageCms.ImageCmsProfile(inks),
+        ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")),
+        "CMYK",
+        "RGB",
+    )
+    return to_screen.apply(picture)
+
+
+def check_output(path: Path, source: Path) -> None:
+    """Refuse to write over the source, or to write a PNG under another kind of name."""
+    if path.exists() and path.samefile(source):
+        raise InputError(f"The result would replace the picture itself, {source}. Choose another output.")
+    if path.suffix.lower() != ".png":
+        raise InputError(f"The result is a PNG, so its name must end in .png, which {path} does not.")
+
+
+def write(picture: Image.Image, path: Path) -> None:
+    """Save the picture as a PNG, and make its folder if need be."""
+    # Looking only for runs of one colour is several times faster, and suits a photo as well.
+    large = picture.mode == "P" and picture.width * picture.height > 10**6
+    png = io.BytesIO()  # An older file of this name is safe until the new one is ready.
+    picture.save(png, "PNG", compress_type=zlib.Z_RLE if large else zlib.Z_DEFAULT_STRATEGY)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(png.getvalue())
+
+
+def describe(path: Path) -> str:
+    """Return the file's name and size, with ? for any letter that this console cannot show."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return f"{path} ({path.stat().st_size / 1000:.1f} kB)".encode(encoding, "replace").decode(encoding)

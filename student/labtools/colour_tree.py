@@ -1,0 +1,85 @@
+"""Sort a picture's colours into any number of bins, with small bins where the pixels crowd.
+
+Think of all colours as a cube. Cut it in half by green, each half by red, each quarter by
+blue, and so on, down to single colours. To get n bins, make only the n - 1 cuts that matter
+most: those through large boxes that hold many pixels.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from labtools.bins import Bins
+from labtools.pixels import Array, Pixels
+
+# SPREAD[n] is n with two zeros put between its binary digits: 0b111 becomes 0b1001001.
+SPREAD = sum((np.arange(256, dtype=np.uint32) >> bit & 1) << 3 * bit for bit in range(8))
+
+
+class ColourTree:
+    """The colours in an order in which each box is one unbroken stretch, and the best cuts."""
+
+    def __init__(self, pixels: Pixels, most_bins: int) -> None:
+        places, order = _tree_order(pixels.colours)
+        self._pixels = pixels
+        self._colours = pixels.colours[order]
+        counts = pixels.counts[order]
+        self._cuts = _best_cuts(places, counts, most_bins - 1)
+
+        self._starts = self._bin_starts(most_bins)
+        sums = [np.add.reduceat(counts, self._starts, dtype=float)]
+        for channel in _channels(self._colours):
+            sums.append(np.add.reduceat(np.multiply(channel, counts, dtype=float), self._starts))
+        self._sums = np.column_stack(sums)
+
+    def bins(self, n: int) -> Bins:
+        """Return n bins or, if there are no more colours than that, a bin for each colour."""
+        return Bins(np.add.reduceat(self._sums, self._starts.searchsorted(self._bin_starts(n))))
+
+    def repaint(self, bins: Bins, clustering: Any) -> Image.Image:
+        """Return the picture with each pixel in the label of the cluster that holds its bin."""
+        sizes = np.diff(self._bin_starts(len(bins.colours)), append=len(self._colours))
+        indices = np.repeat(bins.cluster_indices(clustering).astype(np.uint8), sizes)
+        return self._pixels.repaint(clustering.labels, self._colours, indices)
+
+    def _bin_starts(self, n: int) -> Array:
+        return np.append(0, np.sort(self._cuts[: n - 1]))
+
+
+def _channels(colours: Array) -> Sequence[Array]:
+    return list(colours.view(np.uint8).reshape(-1, 4).T[:3])
+
+
+def _tree_order(colours: Array) -> tuple[Array, Array]:
+    """Return the colours' places in the tree, sorted, and the order that sorts them.
+
+    A place has one binary digit for each of the 24 halvings, which says on which side the colour is.
+    """
+    red, green, blue = (SPREAD.take(channel) for channel in _channels(colours))
+    # Sorting (place, position) pairs as single numbers is much faster than argsort.
+    pairs = np.column_stack([np.arange(len(colours)), green << 2 | red << 1 | blue])
+    pairs = pairs.astype("<i4")
+    pairs.view("<i8").sort(axis=0)
+    return pairs[:, 1].copy(), pairs[:, 0]
+
+
+def _best_cuts(places: Array, counts: Array, n: int) -> Array:
+    """Return up to n positions at which to cut the sorted places, the most useful first."""
+    pixels_before = np.append(0, counts.cumsum(dtype=np.int64))
+    cuts, gains = np.empty(0, int), np.empty(0)
+    starts, ends = np.array([0]), np.array([len(places)])  # The boxes that may still be worth a cut.
+    for digit in range(23, -1, -1):
+        middles = places.searchsorted((places[starts] >> digit | 1) << digit)
+        gain = (pixels_before[ends] - pixels_before[starts]) * 4 ** (digit / 3)  # Pixels times side squared.
+        divides = (starts < middles) & (middles < ends)
+        cuts, gains = np.append(cuts, middles[divides]), np.append(gains, gain[divides])
+
+        # A box's halves gain less than it does, so one that misses the best n is finished.
+        worthwhile = gain >= (np.partition(gains, -n)[-n] if len(gains) > n else 0)
+        edges = np.column_stack([starts, middles, ends])[worthwhile]
+        starts, ends = edges[:, :2].ravel(), edges[:, 1:].ravel()
+        several = ends - starts > 1
+        starts, ends = starts[several], ends[several]
+    return cuts[np.argsort(-gains)[:n]]
