@@ -6,8 +6,8 @@ import shutil
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -21,6 +21,10 @@ TOO_MANY = f"The upload holds more than {MAX_ENTRIES:,} files."
 
 # Folders that tools make, which never hold a student's work. So are those whose names begin with a dot.
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules"}
+
+# zipfile expands bzip2 and LZMA without a bound, whatever size the entry claims.
+COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+PASSWORD_FLAG, UTF8_FLAG = 0x1, 0x800
 
 UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -41,6 +45,10 @@ class Entry:
     def on_disk(cls, file: Path, name: PurePosixPath | None = None) -> "Entry":
         return cls(name or PurePosixPath(file.name), file.stat().st_size, partial(file.open, "rb"))
 
+    @classmethod
+    def in_zip(cls, archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: PurePosixPath) -> "Entry":
+        return cls(name, info.file_size, partial(_open_member, archive, info))
+
     def read(self, limit: int) -> bytes:
         if self.size > limit:
             raise Refused(f"{self.path} is larger than {limit / MEGABYTE:g} MB.")
@@ -49,7 +57,7 @@ class Entry:
 
 
 def is_clutter(name: str) -> bool:
-    return name.startswith(".") or name in CLUTTER
+    return name.startswith(".") or name in CLUTTER  # So is "..".
 
 
 def folder_entries(folder: Path, below: tuple[str, ...] = ()) -> Iterator[Entry]:
@@ -68,12 +76,34 @@ def folder_entries(folder: Path, below: tuple[str, ...] = ()) -> Iterator[Entry]
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     """The files in an open zip. Links, and paths that lead out of it, are left out."""
-    for info in archive.infolist():
-        path = PurePosixPath(info.filename.replace("\\", "/"))
-        if info.is_dir() or stat.S_ISLNK(info.external_attr >> 16) or path.is_absolute():
-            continue
-        if path.parts and not any(map(is_clutter, path.parts)):  # ".." is clutter too.
-            yield Entry(path, info.file_size, partial(_open_member, archive, info))
+    return member_entries(archive, archive.infolist())
+
+
+def member_entries(
+    archive: zipfile.ZipFile, members: Iterable[zipfile.ZipInfo], depth: int = 0
+) -> Iterator[Entry]:
+    """The files among these members, named without their first few folders."""
+    for info in members:
+        parts = member_parts(info)[depth:]
+        if parts and is_regular(info) and not any(map(is_clutter, parts)):
+            yield Entry.in_zip(archive, info, PurePosixPath(*parts))
+
+
+def member_parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
+    """The names along a member's path. An absolute path begins with "..", as it leads outside too."""
+    name = info.filename.replace("\\", "/")
+    if not info.flag_bits & UTF8_FLAG:  # macOS writes UTF-8 without saying so.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(f"..{name}" if name.startswith("/") else name).parts
+
+
+def is_folder(info: zipfile.ZipInfo) -> bool:
+    return info.filename.endswith(("/", "\\"))
+
+
+def is_regular(info: zipfile.ZipInfo) -> bool:
+    return not is_folder(info) and not stat.S_ISLNK(info.external_attr >> 16)
 
 
 @contextmanager
@@ -100,8 +130,7 @@ class _ShortReads(io.BufferedReader):
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    # zipfile expands bzip2 and LZMA without a bound, whatever size the entry claims.
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if info.compress_type not in COMPRESSIONS:
         raise Refused(f"{info.filename} is compressed in an unusual way. Make an ordinary zip.")
     return archive.open(info)
 
