@@ -2,7 +2,7 @@
 
 Each day is a point: (minimum, maximum). The program starts from the coldest and the
 warmest day, watches your class round by round, and tests what k-means promises.
-It needs tasks 2 to 4. There is nothing to write in this file.
+It needs tasks 2 to 4, and there is nothing to write in this file.
 """
 
 import argparse
@@ -166,7 +166,9 @@ def experiment(weather: Weather, title: str, folder: Path) -> bool:
 
 
 def read_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="weather.py", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="weather.py", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add = parser.add_argument
     add(
         "file",

@@ -85,10 +85,8 @@ def draw(path: Path, title: str, unit: str, rounds: list[Round]) -> None:
     figure.legend(loc="lower left", bbox_to_anchor=(0.03, 0.01), ncols=2, frameon=False)
 
     errors.plot([state.error for state in rounds], marker="o", color="#333333", clip_on=False)
-    errors.annotate(
-        f"{last.error:.1f}", (len(rounds) - 1, last.error), (6, 9), textcoords="offset points", ha="right"
-    )
-    errors.set(title="The error, round by round", xlabel="Round", ylabel="Sum of squared distances")
+    errors.set_title(f"The error ends at {last.error:.1f}")
+    errors.set(xlabel="Round", ylabel="Sum of squared distances")
     errors.set_ylim(bottom=0)
     errors.xaxis.set_major_locator(MaxNLocator(integer=True))
     for axes in (seasons, errors):

@@ -44,7 +44,8 @@ def readings_in(table: Table, chosen: Sequence[str], notes: list[str]) -> tuple[
         full = padded(row, names)
         pair = [full[index] for index in columns]
         when = ["" if cells.MISSING.fullmatch(full[index]) else full[index] for index in date_columns]
-        if is_day(row, pair, when):
+        # Before the first day, a row without any digit holds units or a rule, such as "-,-".
+        if is_day(row, pair, when) and (readings or re.search(r"\d", "".join(row))):
             if new_header:
                 raise InputError(f"{new_header} starts a second table with other columns. Keep one of them.")
             check_width(where, row, pair, table)

@@ -55,7 +55,9 @@ def from_lines(text: str, chosen: Sequence[str]) -> Table:
             samples[separator] = []
     scores = {separator: sum(map(has_numbers, rows)) for separator, rows in samples.items()}
     if max(scores.values()) == 0:
-        raise InputError("found no row with two numbers. Each day needs a row with its minimum and maximum.")
+        raise InputError(
+            "found no row with two numbers near its top. Each day needs one, with minimum and maximum."
+        )
 
     likely = [separator for separator in SEPARATORS if 2 * scores[separator] > max(scores.values())]
     layouts = [(separator, *find_header(samples[separator], separator, chosen)) for separator in likely]

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 import shutil
 import socket
@@ -177,6 +178,7 @@ def never_returns(self):
         ("relabel", lambda self: None, "FAIL  each label is its cluster's mean"),
         ("relabel", drifts, "FAIL  the error never rises: round 1"),
         ("relabel", drifts, "FAIL  one more round changes nothing"),
+        ("relabel", lambda self: setattr(self, "_labels", [(math.nan, 0)] * 2), "FAIL  the error never"),
         ("relabel", loses_labels, "recluster() raised TypeError"),
         ("recluster", loses_labels, "each with a point as its label"),
         ("recluster", lambda self: 0, "FAIL  it settles: no day moves, though"),

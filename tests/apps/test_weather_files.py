@@ -54,6 +54,7 @@ SAME_DAYS = {
     "units in cells": table("Day,Low,High", "Jan {n},{low} °C,{high}°C"),
     "aligned": table("Date    Min Temp    Max Temp", "{n} Jan 2024   {low}    {high}"),
     "commented header": table("# day tmin tmax", "{n} {low} {high}"),
+    "Markdown": table("| min | max |\n|---|---|", "| {low} | {high} |"),
     "title and blank rows": "Home, minimum, maximum\n,,\n\n" + CLEAN.replace("\n", "\n,,\n"),
     "title with numbers": "lat,lon,height\n48.4,15.6,203\n\n" + CLEAN,
     "remarks": CLEAN + "Exported 2024-12-31,,\n# 2024-01-04,1,2\n",
