@@ -73,9 +73,7 @@ def main() -> int:
 
     thumbnail = Thumbnail(pictures.read(args.image), args.step)
     print(f"Read {pictures.describe(args.image)}")
-    print(
-        f"Step {thumbnail.step} leaves {thumbnail.width} x {thumbnail.height} = {len(thumbnail.pixels)} pixels."
-    )
+    print(f"A step of {thumbnail.step} leaves {thumbnail.width} x {thumbnail.height} pixels.")
     compressed = compress(thumbnail)
     mask, found = find_sky(thumbnail)
 

@@ -4,9 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from labtools.pixels import Array
+from labtools.arrays import Array, np
 from labtools.points import Point
 
 CANDIDATES = 8  # How many colours compete for each starting label.
@@ -17,10 +15,10 @@ class Bins:
 
     def __init__(self, sums: Array) -> None:
         """Each row of sums is a bin: its number of pixels, then their total red, green and blue."""
+        self._sums = sums
         self._weights = sums[:, 0]
         self._means = sums[:, 1:] / sums[:, :1]
         self.colours: list[Point] = list(zip(*self._means.T.tolist(), strict=True))
-        self._sums = sums
         self._rows = {colour: row for row, colour in enumerate(self.colours)}
 
     def mean(self, colours: Sequence[Point]) -> Point:

@@ -5,17 +5,16 @@ blue, and so on, down to single colours. To get n bins, make only the n - 1 cuts
 most: those through large boxes that hold many pixels.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
+from labtools.arrays import Array, np
 from labtools.bins import Bins
-from labtools.pixels import Array, Pixels
+from labtools.pixels import Pixels
 
 # SPREAD[n] is n with two zeros put between its binary digits: 0b111 becomes 0b1001001.
-SPREAD = sum((np.arange(256, dtype=np.uint32) >> bit & 1) << 3 * bit for bit in range(8))
+SPREAD = np.array([int(f"{n:b}", 8) for n in range(256)], np.int32)
 
 
 class ColourTree:
@@ -48,8 +47,8 @@ class ColourTree:
         return np.append(0, np.sort(self._cuts[: n - 1]))
 
 
-def _channels(colours: Array) -> Sequence[Array]:
-    return list(colours.view(np.uint8).reshape(-1, 4).T[:3])
+def _channels(colours: Array) -> Array:
+    return colours.view(np.uint8).reshape(-1, 4).T[:3]
 
 
 def _tree_order(colours: Array) -> tuple[Array, Array]:
@@ -58,10 +57,9 @@ def _tree_order(colours: Array) -> tuple[Array, Array]:
     A place has one binary digit for each of the 24 halvings, which says on which side the colour is.
     """
     red, green, blue = (SPREAD.take(channel) for channel in _channels(colours))
-    # Sorting (place, position) pairs as single numbers is much faster than argsort.
-    pairs = np.column_stack([np.arange(len(colours)), green << 2 | red << 1 | blue])
-    pairs = pairs.astype("<i4")
-    pairs.view("<i8").sort(axis=0)
+    # Sorting (position, place) pairs as single numbers is much faster than argsort.
+    pairs = np.column_stack([np.arange(len(colours), dtype=np.int32), green << 2 | red << 1 | blue])
+    pairs.view(np.int64).sort(axis=0)
     return pairs[:, 1].copy(), pairs[:, 0]
 
 

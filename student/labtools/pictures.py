@@ -28,15 +28,13 @@ def read(path: Path) -> Image.Image:
         except Image.DecompressionBombError as error:
             raise InputError(too_large) from error
         except UnidentifiedImageError as error:
-            raise InputError(f"{path} is not a picture that I can read. Try a PNG or a JPEG.") from error
+            raise InputError(f"{path} is not a picture of a known kind. Try a PNG or a JPEG.") from error
         except (OSError, SyntaxError, ValueError, IndexError) as error:
             raise InputError(f"{path} cannot be read: {error}") from error
 
 
 def _as_rgb(picture: Image.Image) -> Image.Image:
-    if picture.mode == "F":
-        raise ValueError("its pixels are measurements, not colours. Save it as a PNG.")
-    if picture.mode.startswith("I"):
+    if picture.mode.startswith(("I", "F")):
         picture = _from_16_bits(picture)
     if picture.mode == "CMYK" and picture.info.get("icc_profile"):
         picture = _from_inks(picture)
@@ -50,6 +48,8 @@ def _as_rgb(picture: Image.Image) -> Image.Image:
 def _from_16_bits(picture: Image.Image) -> Image.Image:
     """Scale 65536 greys down to 256. Left to itself, Pillow makes all above 255 white."""
     levels, wide = range(65536), picture.convert("I")
+    if picture.mode == "F" or not all(extreme in levels for extreme in wide.getextrema()):
+        raise ValueError("its pixels are measurements, not colours. Save it as a PNG.")
     grey = wide.point([round(level / 257) for level in levels], "L")
     if "transparency" in picture.info:
         clear = grey.info.pop("transparency")
@@ -61,19 +61,19 @@ def _from_inks(picture: Image.Image) -> Image.Image:
     """Turn a printer's colours into a screen's, by the file's own description of its inks."""
     from PIL import ImageCms  # Only here, because few pictures need it.
 
-    inks = io.BytesIO(picture.info["icc_profile"])
-    to_screen = ImageCms.ImageCmsTransform(
-        ImageCms.ImageCmsProfile(inks),
-        ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")),
-        "CMYK",
-        "RGB",
-    )
-    return to_screen.apply(picture)
+    inks = io.BytesIO(picture.info.pop("icc_profile"))
+    try:
+        screen = ImageCms.profileToProfile(picture, inks, ImageCms.createProfile("sRGB"), outputMode="RGB")
+    except ImageCms.PyCMSError:
+        return picture  # Like a viewer, do without a description that makes no sense.
+    assert screen is not None
+    del screen.info["icc_profile"]  # sRGB goes without saying.
+    return screen
 
 
 def check_output(path: Path, source: Path) -> None:
     """Refuse to write over the source, or to write a PNG under another kind of name."""
-    if path.exists() and path.samefile(source):
+    if path.resolve().exists() and path.resolve().samefile(source):
         raise InputError(f"The result would replace the picture itself, {source}. Choose another output.")
     if path.suffix.lower() != ".png":
         raise InputError(f"The result is a PNG, so its name must end in .png, which {path} does not.")

@@ -1,14 +1,11 @@
 """The two jobs that touch every pixel: count the colours, and repaint them."""
 
 from collections.abc import Sequence
-from typing import Any
 
-import numpy as np
 from PIL import Image
 
+from labtools.arrays import Array, np
 from labtools.points import Point
-
-Array = np.ndarray[Any, Any]
 
 STRIP = 65536  # Work on this many pixels at a time, few enough to stay in the processor's cache.
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from PIL import Image
 
+from labtools.arrays import np
 from labtools.points import Point
 from labtools.script import InputError
 
