@@ -26,9 +26,10 @@ class ColourTree:
         self._colours = pixels.colours[order]
         counts = pixels.counts[order]
         self._cuts = _best_cuts(places, counts, most_bins - 1)
+        del places, order  # A large photo has millions of colours.
 
         self._starts = self._bin_starts(most_bins)
-        sums = [np.add.reduceat(counts, self._starts, dtype=float)]
+        sums = [np.add.reduceat(counts, self._starts)]
         for channel in _channels(self._colours):
             sums.append(np.add.reduceat(np.multiply(channel, counts, dtype=float), self._starts))
         self._sums = np.column_stack(sums)
@@ -65,7 +66,7 @@ def _tree_order(colours: Array) -> tuple[Array, Array]:
 
 def _best_cuts(places: Array, counts: Array, n: int) -> Array:
     """Return up to n positions at which to cut the sorted places, the most useful first."""
-    pixels_before = np.append(0, counts.cumsum(dtype=np.int64))
+    pixels_before = np.append(np.int32(0), counts.cumsum(dtype=np.int32))
     cuts, gains = np.empty(0, int), np.empty(0)
     starts, ends = np.array([0]), np.array([len(places)])  # The boxes that may still be worth a cut.
     for digit in range(23, -1, -1):

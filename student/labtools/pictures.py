@@ -15,21 +15,22 @@ MAX_MEGAPIXELS = 120
 
 def read(path: Path) -> Image.Image:
     """Return the picture the right way up, in mode RGB or, if some of it is transparent, RGBA."""
-    too_large = f"{path} is too large: the limit is {MAX_MEGAPIXELS} megapixels."
     with path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Pillow warns of things that leave the pixels alone.
         try:
             picture: Image.Image = Image.open(file)
             if picture.width * picture.height > MAX_MEGAPIXELS * 10**6:
-                raise InputError(too_large)
+                raise Image.DecompressionBombError
             picture.load()
+            picture.getexif()  # Read the camera's notes, then drop them: damaged ones cannot be rewritten.
+            picture.info.pop("exif", None)
             ImageOps.exif_transpose(picture, in_place=True)
             return _as_rgb(picture)
         except Image.DecompressionBombError as error:
-            raise InputError(too_large) from error
+            raise InputError(f"{path} is too large: the limit is {MAX_MEGAPIXELS} megapixels.") from error
         except UnidentifiedImageError as error:
             raise InputError(f"{path} is not a picture of a known kind. Try a PNG or a JPEG.") from error
-        except (OSError, SyntaxError, ValueError, IndexError) as error:
+        except Exception as error:  # Each format has its own kinds of error for a damaged file.
             raise InputError(f"{path} cannot be read: {error}") from error
 
 

@@ -31,9 +31,9 @@ class Pixels:
         else:
             seen = self._codes.copy()
         seen.sort()
-        starts = np.flatnonzero(np.append(True, seen[1:] != seen[:-1]))
+        starts = np.flatnonzero(np.append(True, seen[1:] != seen[:-1])).astype(np.int32)
         self.colours: Array = seen[starts]
-        self.counts: Array = np.diff(starts, append=len(seen)).astype(np.uint32)
+        self.counts: Array = np.diff(starts, append=np.int32(len(seen)))
 
     def repaint(self, labels: Sequence[Point], colours: Array, indices: Array) -> Image.Image:
         """Return a palette picture in which colours[i] has become labels[indices[i]]."""

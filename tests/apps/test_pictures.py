@@ -59,6 +59,13 @@ def test_cmyk_with_a_useless_profile_is_still_read(tmp_path, profile):
     assert reread(picture, tmp_path / "a.tif", icc_profile=profile) == [[[255, 0, 0]]]
 
 
+def test_damaged_camera_notes_do_not_stop_the_turning(tmp_path):
+    orientation, resolution_as_text = (0x0112, 3, 1, b"\6"), (0x011A, 2, 4, b"abc")
+    notes = b"".join(struct.pack("<HHI4s", *note) for note in (orientation, resolution_as_text))
+    exif = b"Exif\0\0II*\0\x08\0\0\0\2\0" + notes + bytes(4)
+    assert reread(Image.fromarray(NOISE), tmp_path / "a.png", exif=exif) == np.rot90(NOISE, -1).tolist()
+
+
 @pytest.mark.parametrize("value", [np.float32(0.5), np.int32(70000), np.int32(-1)])
 def test_measurements_are_refused(tmp_path, value):
     with pytest.raises(InputError, match="not colours"):
