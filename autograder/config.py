@@ -11,10 +11,8 @@ import tomli
 
 from autograder import paths
 from autograder.errors import LabError
-from autograder.harness.contract import TOPICS
+from autograder.harness.contract import PARTS
 from autograder.harness.settings import Settings
-
-PARTS = dict.fromkeys(topic.part for topic in TOPICS.values())
 
 # What each setting may be: a type, a tuple of choices, or a list of the lowest and highest number.
 ALLOWED: dict[str, Any] = {

@@ -16,21 +16,24 @@ class Topic:
 
     part: str
     task: str
-    leans_on: tuple[str, ...] = ()  # Parts whose mistakes can make these checks fail.
+    file: str = "cluster.py"
+    needs: tuple[str, ...] = ()  # The parts that this one is expected to call.
 
 
 # In report order, which is the order of the handout.
 TOPICS = {
     "start": Topic("init", "task 1"),
-    "map": Topic("map", "task 2", ("init",)),
-    "relabel": Topic("relabel", "task 3", ("init",)),
-    "recluster": Topic("recluster", "task 4", ("init", "map")),
-    "settle": Topic("init", "task 5", ("map", "relabel", "recluster", "variance")),
-    "recolor": Topic("recolor", "extra 1", ("init", "map", "relabel", "recluster", "variance")),
-    "variance": Topic("variance", "extra 2", ("init", "map")),
-    "elbow": Topic("elbow", "extra 3"),
-    "honor": Topic("honor", "task 8"),
+    "map": Topic("map", "task 2"),
+    "relabel": Topic("relabel", "task 3"),
+    "recluster": Topic("recluster", "task 4", needs=("map",)),
+    "settle": Topic("init", "task 5", needs=("map", "relabel", "recluster")),
+    "recolor": Topic("recolor", "extra 1", "recolor.py", needs=("init", "map", "relabel", "recluster")),
+    "variance": Topic("variance", "extra 2", needs=("map", "relabel", "recluster")),
+    "elbow": Topic("elbow", "extra 3", "elbow.py"),
+    "honor": Topic("honor", "task 8", "honorcode.txt"),
 }
+PARTS = ("init", "map", "relabel", "recluster", "variance", "elbow", "recolor", "honor")
+CLASS_PARTS = PARTS[:5]
 
 PROPERTY = "a property"
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
+from autograder.harness.contract import PARTS
+
 
 class Outcome(Enum):
     PASSED = "passed"
@@ -83,9 +85,9 @@ class Result:
 
     @property
     def part_scores(self) -> dict[str, float]:
-        scores: dict[str, float] = {}
+        scores = dict.fromkeys(PARTS, 0.0)
         for verdict in self.verdicts:
-            scores[verdict.part] = round(scores.get(verdict.part, 0) + verdict.score, 2)
+            scores[verdict.part] = round(scores[verdict.part] + verdict.score, 2)
         return scores
 
     @property

@@ -1,0 +1,1 @@
+"""The checks, one pytest file for each topic. Students get public/ and rules/, never hidden/."""

@@ -1,0 +1,1 @@
+"""Checks with answers worked by hand, which students run too."""

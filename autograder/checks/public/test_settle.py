@@ -1,0 +1,24 @@
+from autograder.checks.rules.settle import slow_data, verify
+from autograder.harness.failure import expect
+from autograder.harness.spaces import NUMBERS, SEALED
+
+
+def test_example(lab):
+    """The clusters settle from the given labels, unless settle is False."""
+    clustering = verify(lab, [(0,), (2,), (4,), (10,)], 2, labels=[(0,), (2,)])
+    expect(sorted(clustering.labels), [(2,), (10,)], {"settle-other-start": True}, what="labels")
+    # Left and right would be far better than top and bottom, but this start does not lead there.
+    clustering = verify(lab, [(0, 0), (0, 2), (20, 0), (20, 2)], 2, labels=[(9, 0), (9, 2)])
+    expect(sorted(clustering.labels), [(10, 0), (10, 2)], {"settle-other-start": True}, what="labels")
+
+
+def test_many_rounds(lab):
+    """Settling goes on until no value moves, even if that takes 70 rounds."""
+    values, labels = slow_data(70)
+    verify(lab, [*values, 9000], 3, [*labels, 9000], NUMBERS)
+
+
+def test_random_start(lab):
+    """The clusters settle from a random start, also when values repeat."""
+    verify(lab, [1, 2, 4, 4, 8, 15, 16, 23, 42, 42, 50, 77], 3, space=SEALED)
+    verify(lab, [(7, 7)] * 5, 2)

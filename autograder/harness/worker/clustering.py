@@ -1,0 +1,102 @@
+"""Builds the student's Clustering and calls its methods."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from autograder.harness.spaces import SEALED, SPACES, Sealed
+from autograder.harness.wire import plain
+
+calls = {"dist": 0, "mean": 0}  # Since the last request. They show code that uses a formula of its own.
+_built: list[tuple[Any, "Tools"]] = []
+
+
+class EmptyMean(ValueError):
+    pass
+
+
+class Tools:
+    """A space's values, dist and mean, as student code gets them."""
+
+    def __init__(self, name: str) -> None:
+        self.space = SPACES[name]
+        self.sealed = self.space is SEALED
+
+    def value(self, value: Any) -> Any:
+        return Sealed(value) if self.sealed else value
+
+    def values(self, values: Sequence[Any]) -> list[Any]:
+        return [self.value(value) for value in values]
+
+    def dist(self, a: Any, b: Any) -> float:
+        calls["dist"] += 1
+        return self.space.dist(a._inside, b._inside) if self.sealed else self.space.dist(a, b)
+
+    def mean(self, values: Sequence[Any]) -> Any:
+        calls["mean"] += 1
+        if len(values) == 0:
+            raise EmptyMean("there is no mean of no values")
+        return self.value(self.space.mean([value._inside for value in values] if self.sealed else values))
+
+
+def _subclass(alone: bool, log: list[str]) -> Any:
+    """The student's class, noting each relabel and recluster. If alone, it works without tasks 2 to 4."""
+    theirs: Any = sys.modules["cluster"].Clustering
+
+    class Watched(theirs):  # type: ignore[misc]
+        __slots__ = ()
+
+        def relabel(self) -> Any:
+            log.append("relabel")
+            return None if alone else super().relabel()
+
+        def recluster(self) -> Any:
+            log.append("recluster")
+            return 0 if alone else super().recluster()
+
+    if alone:
+        Watched.map = lambda self, value: 0
+    return Watched
+
+
+def _state(clustering: Any) -> dict[str, Any]:
+    return {name: plain(getattr(clustering, name)) for name in ("k", "labels", "clusters")}
+
+
+def build(
+    values: list[Any],
+    k: int,
+    space: str,
+    labels: list[Any] | None,
+    settle: bool,
+    members: list[list[Any]],
+    alone: bool,
+) -> dict[str, Any]:
+    tools = Tools(space)
+    log: list[str] = []
+    options: dict[str, Any] = {} if settle else {"settle": False}
+    if labels is not None:
+        options["labels"] = tools.values(labels)
+    clustering = _subclass(alone, log)(iter(tools.values(values)), k, tools.dist, tools.mean, **options)
+    for index, cluster in enumerate(members):
+        for value in cluster:
+            clustering.assign(tools.value(value), index)
+    _built.append((clustering, tools))
+    return {"number": len(_built) - 1, "log": log[:2000], "state": _state(clustering)}
+
+
+def draws(values: list[Any], k: int, space: str, count: int) -> list[dict[str, Any]]:
+    tools = Tools(space)
+    alone = _subclass(True, [])
+    return [
+        _state(alone(tools.values(values), k, tools.dist, tools.mean, settle=False)) for _ in range(count)
+    ]
+
+
+def call(number: int, name: str, args: list[Any]) -> dict[str, Any]:
+    """Call a method, whose first argument is a value if it has any, or read variance."""
+    clustering, tools = _built[number]
+    result = getattr(clustering, name)
+    if name != "variance":
+        result = result(*tools.values(args[:1]), *args[1:])
+    return {"result": plain(result), "state": _state(clustering)}

@@ -1,0 +1,103 @@
+"""Answers the judge's requests, one line each, until the line goes dead."""
+
+import contextlib
+import importlib
+import os
+import site
+import traceback
+import warnings
+from collections.abc import Callable, Iterable
+from types import FrameType
+from typing import IO, Any, NoReturn
+
+from autograder.harness import wire
+from autograder.harness.contract import HANDED_IN
+from autograder.harness.worker import clustering, console, documents, elbow, modules
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    operation.__name__: operation
+    for operation in (
+        *(modules.statements, modules.run, modules.script, modules.headers, modules.transplant, modules.seed),
+        *(clustering.build, clustering.draws, clustering.call),
+        *(elbow.stand_in, elbow.table, elbow.plot),
+        *(documents.recolouring, documents.pdf),
+    )
+}
+
+# Imported before any student code, so that they cost it no time.
+BASICS = ("copy", "inspect", "statistics", "labtools.points")
+DRAWING = (
+    *("numpy.random", "PIL.Image", "PIL.PngImagePlugin", "matplotlib.pyplot"),
+    *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf", "pypdfium2", "argparse"),
+)
+
+
+def warm_up(drawing: bool) -> None:
+    warnings.simplefilter("ignore")
+    site.setquit()
+    for name in BASICS + DRAWING if drawing else BASICS:
+        importlib.import_module(name)
+    if drawing:
+        from matplotlib import font_manager, get_data_path
+
+        # Only matplotlib's own fonts are the same, and readable, on every grader.
+        fonts = font_manager.fontManager
+        fonts.ttflist = [font for font in fonts.ttflist if font.fname.startswith(get_data_path())]
+
+
+class Worker:
+    def __init__(self, requests: Iterable[bytes], replies: IO[bytes]) -> None:
+        self.requests = requests
+        self.replies = replies
+
+    def serve(self) -> NoReturn:
+        console.install()
+        self.reply({})
+        for line in self.requests:
+            request = wire.decode(line)
+            clustering.calls.update(dist=0, mean=0)
+            try:
+                self.reply({"value": OPERATIONS[request.pop("op")](**request)})
+            except BaseException as error:
+                traceback.clear_frames(error.__traceback__)  # Frees what a memory hog holds.
+                self.reply({"error": _describe(error)})
+        os._exit(0)
+
+    def give_up(self, frame: FrameType | None) -> NoReturn:
+        """Say where the student's code is, and end. No `except` of theirs can prevent that."""
+        frames = _theirs(reversed(list(traceback.walk_stack(frame))))
+        self.reply({"error": {"kind": "Overtime", "message": "", "frames": frames}})
+        os._exit(0)
+
+    def reply(self, message: dict[str, Any]) -> None:
+        extras = {
+            "printed": console.screen.text(400),
+            "events": list(console.events),
+            "calls": clustering.calls,
+        }
+        self.replies.write(wire.encode(message | extras))
+        self.replies.flush()
+
+
+def _describe(error: BaseException) -> dict[str, Any]:
+    frames = _theirs(traceback.walk_tb(error.__traceback__))
+    message = ""
+    with contextlib.suppress(Exception):
+        message = str(error)[:300]
+    if isinstance(error, SyntaxError) and error.filename in HANDED_IN:
+        message = error.msg
+        frames.append({"file": error.filename, "line": error.lineno or 1, "function": "<module>"})
+    return {"kind": type(error).__name__[:60], "message": message, "frames": frames}
+
+
+def _theirs(frames: Iterable[tuple[FrameType, int]]) -> list[dict[str, Any]]:
+    """The innermost few of the student's own frames, outermost first."""
+    return [
+        {
+            "file": frame.f_code.co_filename,
+            "line": line or frame.f_code.co_firstlineno,
+            "function": frame.f_code.co_name,
+        }
+        for frame, line in frames
+        if frame.f_code.co_filename in HANDED_IN
+    ][-4:]
