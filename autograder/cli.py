@@ -1,0 +1,118 @@
+"""The `kmeans-lab` command. Each subcommand imports its own code, so that --help is quick."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograder.errors import LabError
+
+if TYPE_CHECKING:
+    from autograder.config import Config
+
+PATH = click.Path(path_type=Path)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except LabError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if not error.filename:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from error
+
+
+def _load(_context: click.Context, _option: click.Parameter, path: Path | None) -> "Config":
+    from autograder.config import load
+
+    return load(path)
+
+
+config_option = click.option(
+    "--config", type=PATH, callback=_load, help="Your lab.toml, in place of the kit's."
+)
+trust_option = click.option(
+    "--trust-submissions", "trust", is_flag=True, help="Run student code even where it cannot be confined."
+)
+
+
+def out_option(default: str) -> Any:
+    return click.option(
+        "--out", type=PATH, default=default, show_default=True, help="The folder to write to."
+    )
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="kmeans-lab")
+def main() -> None:
+    """Build, grade and audit the k-means lab."""
+
+
+@main.command()
+@out_option("build")
+@config_option
+def build(out: Path, config: "Config") -> None:
+    """Write the zips for students, Gradescope and Otter."""
+    from autograder.release.command import build
+
+    build(out, config)
+
+
+@main.command()
+@click.argument("path", type=PATH)
+@out_option("results")
+@config_option
+@trust_option
+def grade(path: Path, out: Path, config: "Config", trust: bool) -> None:
+    """Grade one submission: a folder, a zip or a cluster.py."""
+    from autograder.grading.command import grade
+
+    sys.exit(int(grade(path, out, config, trust=trust).faulty))
+
+
+@main.command("grade-class")
+@click.argument("path", type=PATH)
+@out_option("results")
+@click.option("--adjust", type=PATH, help="A CSV of student, points and comment to add to the grades.")
+@config_option
+@trust_option
+def grade_class(path: Path, out: Path, adjust: Path | None, config: "Config", trust: bool) -> None:
+    """Grade a whole download from Gradescope, Canvas or Moodle."""
+    from autograder.classroom.command import grade_class
+
+    sys.exit(int(not grade_class(path, out, config, adjust=adjust, trust=trust)))
+
+
+@main.command()
+@click.argument("names", nargs=-1)
+@config_option
+def audit(names: tuple[str, ...], config: "Config") -> None:
+    """Grade known wrong and right solutions, to test the checks.
+
+    With NAMES, grade only the entries whose part or name contains one of them.
+    """
+    from autograder.audit.command import audit
+
+    sys.exit(int(not audit(config, names)))
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("script", type=click.Choice(["cluster", "recolor", "elbow", "weather", "segment"]))
+@click.argument("args", nargs=-1, type=click.UNPROCESSED)
+@config_option
+def run(script: str, args: tuple[str, ...], config: "Config") -> None:
+    """Run one of the students' programs with the solution.
+
+    For the program's own help, put -- before --help.
+    """
+    import runpy
+
+    from autograder.paths import SOLUTION, STUDENT
+
+    sys.path[:0] = [str(SOLUTION), str(STUDENT)]
+    sys.argv = [f"{script}.py", *args]
+    runpy.run_module(script, run_name="__main__")

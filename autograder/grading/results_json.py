@@ -1,0 +1,71 @@
+"""A result in Gradescope's format."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from autograder.config import Config
+from autograder.harness import report
+from autograder.harness.result import Outcome, Result, Verdict
+
+FORMAT = 1
+
+
+def for_students(result: Result, config: Config) -> Result:
+    """The result with nothing of a hidden check but its title and points, unless lab.toml releases more."""
+
+    def shown(verdict: Verdict) -> Verdict:
+        return (
+            replace(verdict, finding=None, leans_on=()) if verdict.hidden and not config.release else verdict
+        )
+
+    return replace(result, verdicts=tuple(map(shown, result.verdicts)))
+
+
+def render(result: Result, config: Config) -> str:
+    shown = for_students(result, config)
+    document = {
+        # A grader fault must not pass for a low score.
+        **({} if result.faulty else {"score": result.score}),
+        "execution_time": round(result.seconds, 2),
+        "output": _summary(shown),
+        "output_format": "text",
+        "test_output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {
+            "format": FORMAT,
+            "flags": result.flags,
+            "notes": [note.diagnosis for note in result.notes],
+        },
+        "tests": [_test(number, verdict, config) for number, verdict in enumerate(shown.verdicts, 1)],
+    }
+    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _summary(result: Result) -> str:
+    public = [verdict for verdict in result.verdicts if not verdict.hidden]
+    score, points = sum(verdict.score for verdict in public), sum(verdict.max_score for verdict in public)
+    lines = [
+        f"Public checks: {score:g} of {points:g} points. Hidden checks try the same rules on other data."
+    ]
+    if result.faulty:
+        lines.insert(0, "The grader failed, so this is not your mark. Please tell your instructor.")
+    return "\n\n".join(lines + [report.printable(report.explain(note)) for note in result.notes])
+
+
+def _test(number: int, verdict: Verdict, config: Config) -> dict[str, Any]:
+    return {
+        "name": f"{verdict.topic}: {verdict.title}",
+        "number": str(number),
+        "score": verdict.score,
+        "max_score": verdict.max_score,
+        "status": "passed" if verdict.passed else "failed",
+        "output": report.message(verdict) or "Grader fault." * (verdict.outcome is Outcome.FAULT),
+        "tags": [verdict.part, "hidden" if verdict.hidden else "public"],
+        "visibility": config.visibility if verdict.hidden else "visible",
+        "extra_data": {
+            "outcome": verdict.outcome.value,
+            "diagnosis": verdict.finding and verdict.finding.diagnosis,
+        },
+    }

@@ -1,0 +1,1 @@
+"""Confines student code on Linux, and proves that it did."""

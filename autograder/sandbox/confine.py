@@ -1,0 +1,156 @@
+"""Takes a forked worker's powers away before it runs any student code.
+
+Files are closed off by Landlock. Root on a kernel without it uses another user instead, inside a chroot
+where that is permitted. Either way seccomp and resource limits do the rest.
+"""
+
+import contextlib
+import ctypes
+import os
+import resource
+import shutil
+import signal
+import stat
+import struct
+from collections.abc import Callable
+from pathlib import Path
+
+import landlock
+from landlock import FSAccess
+
+from autograder.sandbox import readable, syscalls
+
+NOBODY = 65534
+MEGABYTE = 1024 * 1024
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+SECCOMP_MODE_FILTER = 2
+CAPABILITY_VERSION = 0x20080522
+
+libc = ctypes.CDLL(None)
+
+
+def prepare(scratch: Path, private: list[str], megabytes: int) -> Callable[[], None]:
+    """Do the slow part once, in the server. Each worker calls the function that is returned."""
+    secrets = list(map(Path, private))
+    if has_landlock():
+        close_files = _with_landlock(scratch, secrets)
+    elif os.geteuid() == 0:
+        close_files = _with_another_user(scratch, secrets)
+    else:
+        raise OSError("this kernel has no Landlock, and only root can change to another user")
+    program_for = syscalls.compile_filter()
+    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    limits = {
+        resource.RLIMIT_AS: in_use + megabytes * MEGABYTE,
+        resource.RLIMIT_FSIZE: 16 * MEGABYTE,
+        resource.RLIMIT_NOFILE: 64,
+        resource.RLIMIT_NPROC: 4096,  # For threads. It counts those of all the user's processes.
+        resource.RLIMIT_CORE: 0,
+    }
+    os.umask(0o022)
+
+    def confine() -> None:
+        os.chdir(scratch)
+        close_files()
+        for kind, limit in limits.items():
+            hard = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (limit if hard < 0 else min(limit, hard),) * 2)
+        _succeed(libc.capset(struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24)))
+        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        _prctl(PR_SET_NO_NEW_PRIVS, 1)
+        program = ctypes.create_string_buffer(code := program_for(os.getpid()))
+        description = ctypes.create_string_buffer(
+            struct.pack("HP", len(code) // 8, ctypes.addressof(program))
+        )
+        _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(description))
+
+    return confine
+
+
+def has_landlock() -> bool:
+    ctypes.set_errno(0)  # The landlock package takes any errno for its own failure.
+    try:
+        return bool(landlock.landlock_abi_version() > 0)
+    except (OSError, ValueError):  # It raises ValueError on some kernels' version strings.
+        return False
+
+
+def _with_landlock(scratch: Path, private: list[Path]) -> Callable[[], None]:
+    rules = landlock.Ruleset()
+    for path in readable.python_files(private) + readable.system_libraries(private):
+        if path.exists():
+            rules.allow(
+                path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE
+            )
+    rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    rules.allow(scratch)
+
+    def enter() -> None:
+        ctypes.set_errno(0)
+        rules.apply()
+        os.close(rules._fd)  # The server's rules could be widened through it.
+        if os.getuid() == 0:
+            # Root's own files stay within reach, since Python may be among them, but RLIMIT_NPROC now applies.
+            with contextlib.suppress(OSError):
+                os.setresuid(NOBODY, 0, 0)
+
+    return enter
+
+
+def _with_another_user(scratch: Path, private: list[Path]) -> Callable[[], None]:
+    """The chroot is the folder above the scratch folder. It holds links to what may be read, and nothing else."""
+    root = scratch.parent
+    root.chmod(0o711)
+    os.chown(scratch, NOBODY, NOBODY)
+    jailed = _may_chroot()
+    if jailed:
+        os.umask(0o022)
+        for path in filter(Path.exists, readable.python_files(private)):
+            _mirror(path, root / path.relative_to("/"))
+            for module in path.glob("*.so") if path.name == "lib-dynload" else ():
+                with contextlib.suppress(OSError):
+                    ctypes.CDLL(str(module))  # The system libraries that it needs are not in there.
+        with contextlib.suppress(OSError):
+            (root / "dev").mkdir(exist_ok=True)
+            os.mknod(root / "dev/null", stat.S_IFCHR, os.makedev(1, 3))
+            (root / "dev/null").chmod(0o666)
+
+    def enter() -> None:
+        if jailed:
+            os.chroot(root)
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+
+    return enter
+
+
+def _may_chroot() -> bool:
+    try:
+        os.chroot("/")
+    except PermissionError:
+        return False
+    return True
+
+
+def _mirror(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if source.is_dir():
+        for child in source.iterdir():
+            if child.name != "tests" and ".opt-" not in child.name:
+                _mirror(child, target / child.name)
+    elif source.exists() and not target.exists():
+        if source.stat().st_mode & 0o006 == 0o004:  # Others may read it, and not write it.
+            with contextlib.suppress(OSError):
+                return target.hardlink_to(source.resolve())
+        shutil.copy2(source, target)
+        target.chmod(0o644)
+
+
+def _prctl(*arguments: int) -> None:
+    _succeed(libc.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0, 0)[:5])))
+
+
+def _succeed(status: int) -> None:
+    if status != 0:
+        raise OSError("the kernel refused to confine a process")

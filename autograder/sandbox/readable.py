@@ -1,0 +1,51 @@
+"""What student code may read: Python, the permitted libraries and the given helpers."""
+
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from autograder import paths
+from autograder.harness.contract import LIBRARIES
+
+# What the permitted libraries, and the PDF reader, import in their turn.
+THEIR_NEEDS = (
+    *("contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six"),
+    *("pypdfium2", "pypdfium2_raw", "pypdfium2_cfg"),
+)
+
+
+def python_files(private: list[Path]) -> list[Path]:
+    """The standard library and the permitted packages. The kit may be installed beside or below them."""
+    found = [paths.STUDENT / "labtools", paths.ASSETS]
+    for spec in filter(None, map(find_spec, LIBRARIES + THEIR_NEEDS)):
+        found += map(Path, spec.submodule_search_locations or [str(spec.origin)])
+    # Wheels keep the compiled libraries that they need in such folders as numpy.libs.
+    found += [libs for site in {place.parent for place in found} for libs in site.glob("*.libs")]
+    standard = Path(sysconfig.get_path("stdlib"))
+    others = [standard / name for name in ("site-packages", "dist-packages", "test")]
+    extensions = [Path(folder) for folder in sys.path if folder.endswith("lib-dynload")]
+    return list(_without([*found, standard, *extensions], [*private, *others]))
+
+
+def system_libraries(private: list[Path]) -> list[Path]:
+    """Where compiled modules find the libraries that they are linked to."""
+    loaded = [Path(line.split(maxsplit=5)[-1]) for line in Path("/proc/self/maps").read_text().splitlines()]
+    folders = {path.parent for path in loaded if path.name.startswith(("libc.so", "libc-", "ld-"))}
+    pythons = [python for folder in folders for python in folder.glob("python*")]
+    beside_python = Path(sys.base_prefix, "lib").glob("*.so*")
+    return [*_without(folders, private + pythons), *beside_python, Path("/etc/ld.so.cache")]
+
+
+def _without(places: Iterable[Path], private: list[Path]) -> Iterator[Path]:
+    """These places, with any that holds something private broken up into what else it holds."""
+    private = [path.resolve() for path in private]
+    for place in places:
+        real = place.resolve()
+        if any(real in path.parents for path in private):
+            for child in place.iterdir():
+                inside = [path for path in private if path.is_relative_to(real / child.name)]
+                yield from _without([child], inside) if inside else [child]
+        elif real not in private:
+            yield place
