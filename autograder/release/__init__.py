@@ -1,0 +1,1 @@
+"""Builds what an instructor hands out and uploads."""

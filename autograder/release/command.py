@@ -1,0 +1,65 @@
+"""`kmeans-lab build`."""
+
+import contextlib
+import zipfile
+from pathlib import Path
+
+from autograder import paths
+from autograder.config import Config
+from autograder.errors import LabError
+from autograder.files import write_whole
+from autograder.grading.intake import read_submission
+from autograder.grading.pool import grade_all
+from autograder.harness.contract import HANDED_IN
+from autograder.harness.submission import Submission
+from autograder.release import contents, zips
+from autograder.release.contents import Files
+
+FOLDER = "kmeans-lab"
+
+
+def build(out: Path, config: Config) -> None:
+    handout = contents.student(config)
+    _prove(Submission({name: handout[name] for name in HANDED_IN if name in handout}), config)
+    student = {f"{FOLDER}/{name}": data for name, data in handout.items()}
+    _refresh_folder(out, student)
+    write_whole(out / "student.zip", zips.pack(student))
+    print(f"{out / 'student.zip'}: give this to students, or push {out / FOLDER} as a template.")
+    write_whole(out / "gradescope.zip", zips.pack(contents.gradescope(config)))
+    print(f"{out / 'gradescope.zip'}: upload this to Gradescope. It holds the solution.")
+
+
+def _prove(skeleton: Submission, config: Config) -> None:
+    """The solution must pass every check, and the skeleton none."""
+    jobs = {"solution": read_submission(paths.SOLUTION), "skeleton": skeleton}
+    results = dict(grade_all(jobs.items(), config, trust=True))
+    for verdict in results["solution"].verdicts:
+        if verdict.finding:
+            why = verdict.finding.detail.rpartition("\n")[2].strip()
+            raise LabError(
+                f'the solution fails "{verdict.title}" ({why}); see `kmeans-lab grade {paths.SOLUTION}`'
+            )
+    for verdict in results["skeleton"].verdicts:
+        if verdict.passed or results["skeleton"].faulty:
+            raise LabError(
+                f'the untouched skeleton must fail every check, but does not fail "{verdict.title}"'
+            )
+
+
+def _refresh_folder(out: Path, files: Files) -> None:
+    """Bring the unzipped copy up to date. The last student.zip tells its files from those that a person changed."""
+    last: Files = {}
+    with contextlib.suppress(FileNotFoundError, zipfile.BadZipFile):
+        last = zips.unpack((out / "student.zip").read_bytes())
+    present = {name: (out / name).read_bytes() for name in {*last, *files} if (out / name).is_file()}
+    for name, data in sorted(present.items()):
+        if data not in (last.get(name), files.get(name)):
+            raise LabError(
+                f"{out / name} is not as the last build left it; move it away, or choose another --out"
+            )
+    for name in present.keys() - files.keys():
+        if name.startswith(f"{FOLDER}/") and ".." not in name:
+            (out / name).unlink()
+    for name, data in files.items():
+        if present.get(name) != data:
+            write_whole(out / name, data)

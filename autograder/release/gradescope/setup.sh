@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Builds the image. Any failure stops the build, so that students never meet a broken grader.
+set -euo pipefail
+cd "$(dirname "$0")"
+umask 022
+
+export DEBIAN_FRONTEND=noninteractive
+apt-get update
+apt-get install -y --no-install-recommends python3 python3-venv libseccomp2
+python3 -m venv /opt/kmeans-lab
+/opt/kmeans-lab/bin/pip install --no-cache-dir --only-binary :all: -r requirements.txt
+/opt/kmeans-lab/bin/python -m compileall -q autograder student/labtools
+
+trial=$(mktemp -d)
+bash run_autograder "$PWD/solution" "$trial"
+/opt/kmeans-lab/bin/python - "$trial/results.json" <<'PYTHON'
+import json, sys
+
+with open(sys.argv[1], encoding="utf-8") as file:
+    if any(test["status"] != "passed" for test in json.load(file)["tests"]):
+        sys.exit("The solution does not earn full marks.")
+PYTHON
+rm -r "$trial"

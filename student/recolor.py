@@ -1,0 +1,98 @@
+"""Repaint a picture in only K colours, which your Clustering class chooses.
+
+A photo has millions of pixels, too many for plain Python. So the helpers first sort
+them into bins of similar colours. Your class clusters the bins, and each bin counts
+for as many pixels as it holds. This needs tasks 2 to 5.
+"""
+
+import argparse
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+from cluster import Clustering
+from labtools import ASSETS, pictures, points
+from labtools.bins import Bins
+from labtools.colour_tree import ColourTree
+from labtools.pixels import Pixels
+from labtools.script import InputError, clear_errors
+
+SMALL_IMAGE = ASSETS / "images" / "night_cafe.png"
+MAX_K = 256  # A PNG's palette has room for no more.
+TRIES = 8
+
+
+def print_labels(labels: Sequence[points.Point]) -> None:
+    """Print each label once. A label is a colour: (red, green, blue), each from 0 to 255.
+
+    Any readable form will do: three numbers, rounded or not, or hex such as #ff8000.
+    """
+    # Extra 1
+    print("(Extra 1 will print the labels here.)")
+
+
+def cluster_bins(bins: Bins, labels: Sequence[points.Point], settle: bool = True) -> Clustering:
+    """Cluster the bins, starting from these labels, and print a dot to show progress."""
+    clustering = Clustering(bins.colours, len(labels), points.dist, bins.mean, labels=labels, settle=settle)
+    print(".", end="", flush=True)
+    return clustering
+
+
+def best_of_tries(bins: Bins, k: int) -> Clustering:
+    """Return the best of several clusterings, because a single one can settle badly."""
+    best = cluster_bins(bins, bins.spread_out(k))
+    for _ in range(TRIES - 1):
+        # Keep half of the best labels so far, and draw the others afresh.
+        keep = random.sample(best.labels, k // 2)
+        attempt = cluster_bins(bins, bins.spread_out(k, keep))
+        if bins.error(attempt) < bins.error(best):
+            best = attempt
+    return best
+
+
+def recolor(image: Path, k: int, output: Path) -> None:
+    """Write a copy of the image that has at most k colours."""
+    pixels = Pixels(pictures.read(image))
+    print(f"Before: {pictures.describe(image)}, {len(pixels.colours)} colours", flush=True)
+    k = min(k, len(pixels.colours))
+
+    # Few bins are quick to cluster, and many bins are true to the picture. More labels need more bins.
+    few = 200 + 6 * k
+    tree = ColourTree(pixels, most_bins=32 * few)
+    coarse, medium, fine = tree.bins(few), tree.bins(4 * few), tree.bins(32 * few)
+
+    print("Clustering", end="", flush=True)
+    clustering = best_of_tries(coarse, k)
+    clustering = cluster_bins(medium, clustering.labels)
+    # The labels hardly move any more. Let map place each fine bin, and take the means a last time.
+    clustering = cluster_bins(fine, clustering.labels, settle=False)
+    clustering.relabel()
+    print()
+
+    pictures.write(tree.repaint(fine, clustering), output)
+    print(f"After:  {pictures.describe(output)}, {k} colours")
+    print_labels(clustering.labels)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="recolor.py", description=__doc__)
+    add = parser.add_argument
+    add("image", metavar="IMAGE", nargs="?", default=SMALL_IMAGE, help="a picture (default: the small one)")
+    add("k", metavar="K", nargs="?", default="8", help=f"how many colours, from 1 to {MAX_K} (default: 8)")
+    add("-o", "--output", metavar="FILE", default="idResult.png", help="the result (default: idResult.png)")
+    add(
+        "--seed", metavar="N", type=int, help="the same N gives the same result (default: a new one each run)"
+    )
+    args = parser.parse_intermixed_args()
+
+    image, output = Path(args.image), Path(args.output)
+    if not (args.k.isdecimal() and 1 <= float(args.k) <= MAX_K):
+        raise InputError(f"K must be a whole number from 1 to {MAX_K}, not {args.k}.")
+    pictures.check_output(output, image)
+    random.seed(args.seed)
+    recolor(image, int(args.k), output)
+
+
+if __name__ == "__main__":
+    with clear_errors():
+        main()
