@@ -51,7 +51,7 @@ def proper_name(name: str) -> str | None:
 
 
 def gather(entries: Iterable[Entry]) -> Submission:
-    """Pick one student's files from these entries and from the zips among them. Never raises for bad input."""
+    """Pick one student's files from these entries and the zips among them. Never raises for bad input."""
     search = _Search()
     try:
         search.add(entries)

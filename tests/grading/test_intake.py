@@ -5,13 +5,13 @@ import random
 import zipfile
 
 import pytest
-from uploads import as_folder, as_zip, link, zipped
 
 from autograder import paths
 from autograder.errors import LabError
 from autograder.grading import archive, intake
 from autograder.grading.archive import MEGABYTE
 from autograder.grading.intake import read_submission
+from uploads import as_folder, as_zip, link, zipped
 
 CODE = b"class Clustering:\n    pass\n"
 CLEAN = {

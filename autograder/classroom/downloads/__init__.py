@@ -1,0 +1,1 @@
+"""Works out who handed in what. Each layout of download has a file here."""

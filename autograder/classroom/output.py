@@ -1,0 +1,117 @@
+"""The output folder: which file is whose, and what must not be overwritten."""
+
+import hashlib
+import itertools
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from autograder.classroom.roster import Student
+from autograder.errors import LabError
+from autograder.files import write_whole
+
+FORMAT = 1
+GRADEBOOK, CANVAS, INDEX = REPORTS = ("gradebook.csv", "canvas.csv", "index.html")
+STUDENTS = "students"
+STATE = ".grading"
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+class Output:
+    """Its register lasts from run to run, so a folder that was once a student's is never another's."""
+
+    def __init__(self, path: Path, download: Path, adjust: Path | None) -> None:
+        self.path = path
+        self._register = path / STATE / "register.json"
+        self._check_place(download, adjust)
+        register = self._read_register()
+        self.folders: dict[str, str] = register.get("folders", {})  # By student's key.
+        self._written: dict[str, str] = register.get("written", {})  # The hash of each report.
+        self.was_adjusted: bool = register.get("adjusted", False)
+        self._adjusted = adjust is not None
+
+    def _check_place(self, download: Path, adjust: Path | None) -> None:
+        ours = [self.path.resolve() / name for name in (*REPORTS, STUDENTS, STATE)]
+        for given in filter(None, (download, adjust)):
+            if any(given.resolve().is_relative_to(path) for path in ours):
+                raise LabError(f"{given} is where the results would be written. Move it or change --out.")
+        if self.path.exists() and not self.path.is_dir():
+            raise LabError(f"{self.path}: --out must be a folder")
+        if self.path.resolve() == download.resolve():
+            raise LabError(f"{self.path} is the download itself. Give --out a folder of its own.")
+        if self.path.exists() and not (self.path / STATE).exists():
+            theirs = self.path.iterdir() if self.path.resolve().is_relative_to(download.resolve()) else ours
+            if found := next((path for path in theirs if path.exists()), None):
+                raise LabError(f"{found} was not written by this command. Give --out a new folder.")
+
+    def _read_register(self) -> dict[str, Any]:
+        if not self._register.exists() and not (self.path / STUDENTS).exists():
+            return {}
+        with suppress(FileNotFoundError, ValueError, TypeError, KeyError):
+            if (register := json.loads(self._register.read_bytes()))["format"] == FORMAT:
+                return dict(register)
+        raise LabError(f"{self._register} is damaged or from another version. Give --out a new folder.")
+
+    def _save_register(self, adjusted: bool) -> None:
+        register = {"format": FORMAT, "folders": self.folders, "written": self._written, "adjusted": adjusted}
+        write(self._register, json.dumps(register, indent=1).encode())
+
+    def enrol(self, students: Iterable[Student]) -> None:
+        """Give a folder to each student who has none."""
+        taken = {*self.folders.values(), *(path.name.casefold() for path in self.path.glob(f"{STUDENTS}/*"))}
+        for student in students:
+            if student.key not in self.folders:
+                slug = _slug(student)
+                names = itertools.chain([slug], (f"{slug}-{number}" for number in itertools.count(2)))
+                self.folders[student.key] = next(name for name in names if name not in taken)
+                taken.add(self.folders[student.key])
+        self._save_register(self.was_adjusted)
+
+    def folder(self, student: Student) -> str:
+        """Relative to the output folder."""
+        return f"{STUDENTS}/{self.folders[student.key]}"
+
+    def record(self, student: Student) -> Path:
+        """Where the student's finished result is kept for the next run."""
+        return self.path / STATE / "results" / f"{self.folders[student.key]}.json"
+
+    def publish(self, reports: dict[str, bytes]) -> list[Path]:
+        """Write the class's reports. Any that someone has edited is first renamed; return the new names."""
+        kept = []
+        for name in REPORTS:
+            path = self.path / name
+            ours = self._written.get(name), _hash(reports.get(name, b""))
+            if path.exists() and _hash(path.read_bytes()) not in ours:
+                names = (path.with_stem(f"{path.stem}-edited-{number}") for number in itertools.count(1))
+                kept.append(path.rename(next(new for new in names if not new.exists())))
+            if name in reports:
+                write(path, reports[name])
+                self._written[name] = _hash(reports[name])
+            else:
+                path.unlink(missing_ok=True)
+        self._save_register(self._adjusted)
+        return kept
+
+
+def write(path: Path, data: bytes) -> None:
+    """Write a file whole. One that would not change keeps its date, so the new feedback can be told by it."""
+    if not path.exists() or path.read_bytes() != data:
+        write_whole(path, data)
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _slug(student: Student) -> str:
+    """A folder name that is safe on every system, and in lower case for those that ignore case."""
+
+    def words(text: str) -> list[str]:
+        return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold()[:40])
+
+    slug = "-".join(words(student.name) + words(student.id[:16])) or "student"
+    return f"{slug}-" if WINDOWS_DEVICES.fullmatch(slug) else slug

@@ -1,0 +1,23 @@
+"""Says how far a run has got."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import click
+
+T = TypeVar("T")
+
+
+def counted(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    """The items, with a bar in a terminal and a line for each tenth in a log."""
+    if sys.stdout.isatty():
+        with click.progressbar(items, total, label, show_pos=True) as bar:
+            yield from bar
+        return
+    start = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if done * 10 // total > (done - 1) * 10 // total:
+            click.echo(f"{label} {done}/{total} ({time.monotonic() - start:.0f} s)")

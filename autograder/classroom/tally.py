@@ -1,0 +1,68 @@
+"""Counts over the class what went wrong, and for whom."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from autograder.classroom.grades import Grade
+from autograder.harness.result import FLAGS, Outcome, Result
+
+MAX_DETAIL = 300
+
+
+@dataclass
+class Mistake:
+    """One diagnosis, wherever it showed."""
+
+    name: str
+    grades: list[Grade] = field(default_factory=list)
+    lost: float = 0.0  # Points, over all who made it.
+    checks: Counter[tuple[str, str]] = field(default_factory=Counter)  # Part and title of its first check.
+    hint: str = ""  # As the first of them by name was given it, whatever the order of grading.
+    hint_from: str = ""
+
+    @property
+    def usual_check(self) -> tuple[str, str]:
+        return max(sorted(self.checks), key=self.checks.__getitem__)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.grades: list[Grade] = []
+        self.max_score = 0.0
+        self.unwritten: Counter[str] = Counter()  # Students, by part.
+        self.reasons: dict[str, dict[str, str]] = defaultdict(dict)  # By flag and label: what happened.
+        self._mistakes: dict[str, Mistake] = {}
+
+    def add(self, grade: Grade, result: Result) -> None:
+        self.grades.append(grade)
+        for finding in reversed(result.findings):
+            if finding.diagnosis in FLAGS:
+                self.reasons[FLAGS[finding.diagnosis]][grade.label] = finding.detail[-MAX_DETAIL:]
+        self.max_score = max(self.max_score, result.max_score)
+        if not result.faulty and "no lab files" not in grade.flags:
+            self._count(grade, result)
+
+    def _count(self, grade: Grade, result: Result) -> None:
+        self.unwritten.update({v.part for v in result.verdicts if v.outcome is Outcome.NOT_WRITTEN})
+        for verdict in result.verdicts:
+            finding = verdict.finding
+            if verdict.outcome is not Outcome.FAILED or not finding or verdict.leans_on:
+                continue
+            if finding.diagnosis in FLAGS:  # These are listed for a person, and are nothing to reteach.
+                continue
+            mistake = self._mistakes.setdefault(finding.diagnosis, Mistake(finding.diagnosis))
+            mistake.lost += verdict.points
+            if not mistake.grades or mistake.grades[-1] is not grade:
+                mistake.grades.append(grade)
+                mistake.checks[verdict.part, verdict.title] += 1
+                if not mistake.hint_from or grade.label < mistake.hint_from:
+                    mistake.hint, mistake.hint_from = finding.hint, grade.label
+
+    @property
+    def totals(self) -> list[float]:
+        return [total for grade in self.grades if (total := grade.total) is not None]
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """The most common first."""
+        return sorted(self._mistakes.values(), key=lambda m: (-len(m.grades), -round(m.lost, 2), m.name))

@@ -1,0 +1,260 @@
+"""Each layout of download, as a folder and as a zip: who is in it, and which files are theirs."""
+
+import os
+import zipfile
+
+import pytest
+
+from autograder.classroom.downloads.detect import opened_download
+from autograder.errors import LabError
+from autograder.grading.intake import gather
+from uploads import as_folder, as_zip, link, zipped
+
+
+class Found:
+    """What a download holds, by the students' labels."""
+
+    def __init__(self, path):
+        with opened_download(path, path.parent / "out") as roster:
+            labels = roster.labels()
+            self.layout = roster.layout
+            self.strays = {stray.name: stray.reason for stray in roster.strays}
+            self.students = {label: student for student, label in labels.items()}
+            self.work = {labels[who]: gather(up.entries()) for up in roster.uploads for who in up.students}
+            assert len(self.students) == len({student.key for student in labels}) == len(roster.students)
+        self.code = {label: work.files.get("cluster.py", b"").decode() for label, work in self.work.items()}
+
+
+@pytest.fixture(params=[as_folder, as_zip])
+def read(request, tmp_path):
+    return lambda files: Found(request.param(tmp_path / "download", files))
+
+
+METADATA = """\
+---
+submission_11:
+  :submitters:
+  - :name: Zoë Sample
+    :sid: 00123
+    :email: zoe@example.edu
+  - :name: 'No'
+    :sid:
+    :email: no@example.edu
+  :created_at: 2027-01-10 23:59:01.123456000 -08:00
+  :results:
+    output: 'a student printed \x07 and
+
+      submission_99:
+      :submitters: [
+
+'
+  :history:
+  - :submitters:
+    - :name: Former Partner
+    :created_at: 2027-01-09 10:00:00.000000000 -08:00
+...
+submission_12:
+  :submitters:
+  - :name: Twice Over
+    :email: twice@example.edu
+  :created_at: 2027-01-12 08:00:00.000000000 Z
+submission_13:
+  :submitters:
+  - :name: Twice Over
+    :email: Twice@example.edu
+  :created_at: 2027-01-12 08:30:00.000000000 +01:00
+submission_14:
+  :submitters:
+  - :name: Zoë Sample
+    :sid: '456'
+    :email: zoe2@example.edu
+submission_15:
+  :submitters: []
+"""
+
+
+def test_gradescope(read):
+    files = {f"submission_{number}/cluster.py": f"# {number}" for number in (11, 12, 13, 15, 16)}
+    files["submission_metadata.yml"] = METADATA
+    found = read({f"assignment_7_export/{name}": content for name, content in files.items()})
+    assert found.layout == "Gradescope export"
+    assert found.code == {
+        "Zoë Sample (00123)": "# 11",
+        "No": "# 11",
+        "Twice Over": "# 12",
+        "Zoë Sample (456)": "",
+    }
+    assert found.students["Twice Over"].flags == ("several submissions",)
+    assert found.students["No"].submitted == "2027-01-10 23:59-08:00"
+    assert found.strays == {
+        "submission_13": "is an earlier attempt by Twice Over",
+        "submission_15": "belongs to no student",
+        "submission_16": "belongs to no student",
+    }
+
+
+@pytest.mark.parametrize("text", ["", "submission_1:\n  :submitters: [", "submission_1:\n  :submitters: 3"])
+def test_damaged_metadata(read, text):
+    with pytest.raises(LabError, match=r"submission_metadata\.yml"):
+        read({"submission_metadata.yml": text, "submission_1/cluster.py": "# 1"})
+
+
+def test_canvas(read):
+    found = read(
+        {
+            "samplezoë_1001_5001_cluster-1.py": "# zoë",
+            "samplezoë_1001_5002_honorcode-12.txt": "signed",
+            "de_la_sample_LATE_1002_5003_cluster.py.txt": "# late",
+            "twin_1003_5004_20270001_lab-2.zip": zipped({"lab/cluster.py": "# one"}),
+            "twin_1004_5005_cluster.py-1.txt": "# other",
+            "team_2_1005_5006_cluster.py": "# team",
+            "team_3_LATE_1006_5007_cluster.py": "# late team",
+            "typist_1007_text.html": "<p>See my mail.</p>",
+            "notes.txt": "",
+        }
+    )
+    assert found.layout == "Canvas download"
+    assert found.code == {
+        "samplezoë": "# zoë",
+        "de_la_sample": "# late",
+        "twin (1003)": "# one",
+        "twin (1004)": "# other",
+        "team_2": "# team",
+        "team_3": "# late team",
+        "typist": "",
+    }
+    assert found.work["samplezoë"].files["honorcode.txt"] == b"signed"
+    assert {student.id for student in found.students.values() if student.flags == ("late",)} == {
+        "1002",
+        "1006",
+    }
+    assert list(found.strays) == ["notes.txt"]
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"), [("cluster{}.py", str), ("lab{}.zip", lambda code: zipped({"cluster.py": code}))]
+)
+def test_canvas_grades_the_newest_upload_and_says_so(read, name, pack):
+    found = read(
+        {f"a_7_999_{name.format('')}": pack("# old"), f"a_7_1000_{name.format('-1')}": pack("# new")}
+    )
+    assert found.code == {"a": "# new"}
+    assert [note.diagnosis for note in found.work["a"].notes] == ["chosen-file"]
+
+
+def test_canvas_with_names_hidden(read):
+    found = read({"anon_Ab3dE_51_cluster.py": "# 1", "LATE_anon_12345_52_cluster.py": "# 2"})
+    assert found.code == {"anon_Ab3dE": "# 1", "anon_12345": "# 2"}
+    assert [(student.id, student.flags) for student in found.students.values()] == [("", ("late",)), ("", ())]
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_moodle(read, joint):
+    found = read(
+        {
+            f"Zoë Sample_21_assignsubmission_file{joint}cluster.py": "# 21",
+            f"Zoë Sample_21_assignsubmission_onlinetext{joint}onlinetext.html": "",
+            f"Zoë Sample_22_assignsubmission_file{joint}lab.zip": zipped({"cluster.py": "# 22"}),
+            f". Mononym_23_assignsubmission_file{joint}cluster.py": "# 23",
+            f"Only Text_24_assignsubmission_onlinetext{joint}onlinetext.html": "",
+            "cluster.py": "# whose?",
+        }
+    )
+    assert found.layout == "Moodle download"
+    assert found.code == {
+        "Zoë Sample (21)": "# 21",
+        "Zoë Sample (22)": "# 22",
+        ". Mononym": "# 23",
+        "Only Text": "",
+    }
+    assert list(found.strays) == ["cluster.py"]
+
+
+@pytest.mark.parametrize("wrapper", ["", "download/", "term 1/lab/"])
+def test_clones_folders_and_zips(read, wrapper):
+    files = {
+        "clone/.git/HEAD": "ref",
+        "clone/cluster.py": "# clone",
+        "packed.v2.ZIP": zipped({"kmeans-lab/cluster.py": "# packed"}),
+        "both.zip": zipped({"cluster.py": "# both"}),
+        "both/cluster.py": "# both",
+        "broken.zip": "no zip",
+        "empty/": "",
+        "cluster.py": "# whose?",
+        "other.rar": "",
+        ".DS_Store": "",
+        "__MACOSX/clone/._cluster.py": "",
+    }
+    found = read({wrapper + name: content for name, content in files.items()})
+    assert found.code == {
+        "clone": "# clone",
+        "packed.v2": "# packed",
+        "both": "# both",
+        "broken": "",
+        "empty": "",
+    }
+    assert found.work["broken"].problems["cluster.py"].diagnosis == "refused-upload"
+    assert list(found.strays) == ["cluster.py", "other.rar"]
+
+
+def test_a_class_of_one_keeps_its_name(read):
+    assert read({"solo/kmeans-lab/cluster.py": "# 1", "solo/notes/a.txt": ""}).code == {"solo": "# 1"}
+
+
+def test_a_download_inside_a_folder(read):
+    found = read({"submissions.zip": zipped({"a_1_2_cluster.py": "# a"}), "marks.csv": ""})
+    assert (found.layout, found.code, list(found.strays)) == ("Canvas download", {"a": "# a"}, ["marks.csv"])
+
+
+def test_names_that_only_look_like_canvas(read):
+    found = read({f"{name}_2027_01_lab.zip": zipped({"cluster.py": name}) for name in "ab"})
+    assert found.code == {"a_2027_01_lab": "a", "b_2027_01_lab": "b"}
+
+
+def test_names_that_look_alike_stay_apart(tmp_path):
+    names = ["Zoe\u0308", "Zo\u00eb", "zoë", "a b", "a  b"]
+    found = Found(as_zip(tmp_path / "download", {f"{name}/cluster.py": name for name in names}))
+    assert sorted(found.code.values()) == sorted(names)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_zip_names_with_no_declared_encoding(tmp_path, encoding):
+    name = "Zoë".encode(encoding)
+    data = zipped({f"{'?' * len(name)}/cluster.py": "# 1"}).replace(b"?" * len(name) + b"/", name + b"/")
+    assert Found(as_folder(tmp_path, {"download.zip": data}) / "download.zip").code == {"Zoë": "# 1"}
+
+
+def test_what_leads_outside_is_reported(tmp_path):
+    files = {"a/cluster.py": "# a", "../b/cluster.py": "# b", "/c/cluster.py": "# c", link("d"): "a"}
+    found = Found(as_zip(tmp_path / "download", files))
+    assert found.code == {"a": "# a"}
+    assert list(found.strays) == ["../b/cluster.py", "/c/cluster.py", "d"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_a_linked_folder_is_reported(tmp_path):
+    download = as_folder(tmp_path / "download", {"a/cluster.py": "# a"})
+    (download / "b").symlink_to(download / "a")
+    assert "is a link" in Found(download).strays["b"]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [({}, "found no student"), ({"cluster.py": "", "labtools/points.py": ""}, "one submission, not a class")],
+)
+def test_what_is_no_class(read, files, message):
+    with pytest.raises(LabError, match=message):
+        read(files)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (zipped({"a/cluster.py": "# a"})[:-30], "not a folder or a whole zip"),
+        (zipped({"a/cluster.py": "# a"}, zipfile.ZIP_BZIP2), "Unzip it"),
+    ],
+    ids=["cut short", "bzip2"],
+)
+def test_an_unreadable_download_is_no_students_zero(tmp_path, data, message):
+    with pytest.raises(LabError, match=message):
+        Found(as_folder(tmp_path, {"download.zip": data}) / "download.zip")
