@@ -8,7 +8,9 @@ python check.py --zip    all the checks, and write hand-in.zip
 import sys
 
 if __name__ == "__main__":
-    # Look in this folder last, so that a file called random.py cannot hide Python's own.
+    import autograder  # noqa: F401
+
+    # From now on look in this folder last, so that a file called random.py cannot hide Python's own.
     sys.path.append(sys.path.pop(0))
 
     from pathlib import Path

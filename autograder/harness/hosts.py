@@ -65,12 +65,12 @@ def font_cache() -> Path:
 
 def _command(module: str, helpers: Path, **arguments: Any) -> list[str]:
     """Python with the standard library first on its path, so that no stray file can take a module's place."""
-    folders = [*filter(None, sys.path), str(Path(__file__).parents[2]), str(helpers)]
     program = (
-        "import sys, json; sys.path[:] = sys.path[1:] + sys.argv[2:];"
-        f"from autograder.harness.worker.{module} import main; main(**json.loads(sys.argv[1]))"
+        "import sys; sys.path[0] = sys.argv[1]; import autograder; sys.path[:] = sys.path[1:] + sys.argv[3:];"
+        f"import json; from autograder.harness.worker.{module} import main; main(**json.loads(sys.argv[2]))"
     )
-    return [sys.executable, "-S", "-c", program, json.dumps(arguments), *folders]
+    folders = [*filter(None, sys.path), str(helpers)]
+    return [sys.executable, "-S", "-c", program, str(Path(__file__).parents[2]), json.dumps(arguments), *folders]
 
 
 def _failure(log: IO[bytes]) -> HostError:

@@ -72,6 +72,7 @@ def script(codes: list[str], argv: list[str], files: dict[str, str]) -> str:
     except SystemExit as stop:
         if stop.code:
             raise stop.__cause__ or stop from None
+    console.events.clear()  # A program may print, and may show its picture.
     return console.screen.text()
 
 
