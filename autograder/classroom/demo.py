@@ -6,25 +6,30 @@ from pathlib import Path
 import click
 
 from autograder import config
-from autograder.audit.catalogue import RIGHT, WRONG
+from autograder.audit.catalogue import RIGHT, WRONG, changed
 from autograder.classroom.command import grade_class
 from autograder.errors import LabError
 
 MARKS = """student,points,comment
-sample01,2,Your task 1 comment explains the choice very clearly.
+sample06,2,Your task 1 comment explains the choice very clearly.
 sample04,-5,One day late.
 """
 
 
 def sample_class() -> list[dict[str, bytes]]:
     """Each made-up student's files. As in a real class, some mistakes are more popular than others."""
-    right = [dict(entry.submission().files) for entry in RIGHT[:4]]
+    right = [dict(entry.submission().files) for entry in RIGHT[:3]]
     quick = [entry for entry in WRONG if not entry.hangs]
-    spread = quick[:: max(1, len(quick) // 9)]
+    spread = quick[:: max(1, len(quick) // 7)]
     chosen = [*spread, *spread[1:4], *spread[1:3], spread[1], next(entry for entry in WRONG if entry.hangs)]
     unsigned = {name: data for name, data in right[0].items() if name != "honorcode.txt"}
     bad_pdf = right[0] | {"elbow.pdf": b"This is not a PDF."}
-    return [*right, *(dict(entry.submission().files) for entry in chosen), unsigned, bad_pdf]
+    blocks = ["labels", "plot", "table", "variance", "settle", "recluster", "relabel"]
+    unfinished = [changed(**dict.fromkeys(blocks[:left], "raise NotImplementedError")) for left in (3, 4, 7)]
+    wrong = [
+        dict(submission.files) for submission in [*(entry.submission() for entry in chosen), *unfinished]
+    ]
+    return [*right, *wrong, unsigned, bad_pdf]
 
 
 def write_download(path: Path) -> None:

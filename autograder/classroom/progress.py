@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 def counted(items: Iterable[T], total: int, label: str) -> Iterator[T]:
     """The items, with a bar in a terminal and a line for each tenth in a log."""
-    if sys.stdout.isatty():
+    if total and sys.stdout.isatty():
         with click.progressbar(items, total, label, show_pos=True) as bar:
             yield from bar
         return

@@ -33,9 +33,7 @@ class Run:
         """Deliver what an earlier run finished, if nothing has changed since. Return the other uploads."""
         recorded = [upload for upload in uploads if self._record(upload).exists()]
         rest = [upload for upload in uploads if not self._record(upload).exists()]
-        for upload in (
-            progress.counted(recorded, len(recorded), "Checking earlier results") if recorded else ()
-        ):
+        for upload in progress.counted(recorded, len(recorded), "Checking earlier results"):
             submission = intake.gather(upload.entries())
             if result := records.load(self._record(upload), self._stamp(submission)):
                 self._deliver(upload, submission, result)

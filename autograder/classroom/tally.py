@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from autograder.classroom.grades import Grade
-from autograder.harness.result import FLAGS, Outcome, Result
+from autograder.harness.result import FLAGS, Finding, Outcome, Result
 
 MAX_DETAIL = 300
 
@@ -44,12 +44,14 @@ class Tally:
 
     def _count(self, grade: Grade, result: Result) -> None:
         self.unwritten.update({v.part for v in result.verdicts if v.outcome is Outcome.NOT_WRITTEN})
+        first: dict[str, Finding] = {}  # By part. Its later failures mostly follow from this one.
         for verdict in result.verdicts:
             finding = verdict.finding
             if verdict.outcome is not Outcome.FAILED or not finding or verdict.leans_on:
                 continue
             if finding.diagnosis in FLAGS:  # These are listed for a person, and are nothing to reteach.
                 continue
+            finding = first.setdefault(verdict.part, finding)
             mistake = self._mistakes.setdefault(finding.diagnosis, Mistake(finding.diagnosis))
             mistake.lost += verdict.points
             if not mistake.grades or mistake.grades[-1] is not grade:

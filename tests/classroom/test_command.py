@@ -6,8 +6,12 @@ import shutil
 import pytest
 
 from autograder import paths
+from autograder.classroom.grades import Grade
 from autograder.classroom.overview import bands
+from autograder.classroom.roster import Student
+from autograder.classroom.tally import Tally
 from autograder.errors import LabError
+from autograder.harness.result import Finding, Outcome, Result, Verdict
 from uploads import as_folder, as_zip
 
 CLASS = {"Zoë/cluster.py": "# right", "bo/cluster.py": "# fail map", "Émile/cluster.py": "# fail relabel"}
@@ -195,6 +199,16 @@ def test_the_instructors_files_are_never_overwritten(classroom, tmp_path, downlo
     with pytest.raises(LabError, match="--out"):
         classroom.run(adjust=adjust and tmp_path / adjust)
     assert contents(tmp_path) == before
+
+
+def test_failures_that_follow_count_towards_the_first_mistake():
+    def failed(part, diagnosis):
+        return Verdict(part, part, diagnosis, False, 2, False, Outcome.FAILED, Finding(diagnosis))
+
+    verdicts = failed("map", "map-tie-last"), failed("map", "crash"), failed("relabel", "crash")
+    tally = Tally()
+    tally.add(Grade(Student("1", "Ann"), "Ann", "", {}, (), ()), Result(verdicts))
+    assert [(mistake.name, mistake.lost) for mistake in tally.mistakes] == [("map-tie-last", 4), ("crash", 2)]
 
 
 def test_bands():

@@ -206,6 +206,13 @@ def test_a_download_inside_a_folder(read):
     assert (found.layout, found.code, list(found.strays)) == ("Canvas download", {"a": "# a"}, ["marks.csv"])
 
 
+def test_a_download_unzipped_beside_itself(read):
+    found = read(
+        {"submissions.zip": zipped({"a_1_2_cluster.py": "# a"}), "submissions/a_1_2_cluster.py": "# a"}
+    )
+    assert (found.code, list(found.strays)) == ({"a": "# a"}, ["submissions.zip"])
+
+
 def test_names_that_only_look_like_canvas(read):
     found = read({f"{name}_2027_01_lab.zip": zipped({"cluster.py": name}) for name in "ab"})
     assert found.code == {"a_2027_01_lab": "a", "b_2027_01_lab": "b"}

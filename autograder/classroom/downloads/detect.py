@@ -60,11 +60,12 @@ def _find_class(nodes: list[Node], stack: ExitStack, depth: int = 0) -> Roster |
     roster = folders.read(nodes)
     if len(list(islice(filter(_holds_work, roster.uploads), 2))) == 2:
         return roster
-    wrappers = [node for node in nodes if node.is_container]
-    if len(wrappers) != 1 or depth == MAX_WRAPPERS:
+    if len(roster.uploads) != 1 or depth == MAX_WRAPPERS:
         return None
-    inner = _find_class(_inside(wrappers[0], stack), stack, depth + 1)
-    return inner and replace(inner, strays=roster.strays + inner.strays)
+    wrapper = next(node for node in nodes if node.is_container)
+    inner = _find_class(_inside(wrapper, stack), stack, depth + 1)
+    beside = [node.stray() for node in nodes if node is not wrapper]
+    return inner and replace(inner, strays=beside + inner.strays)
 
 
 def _inside(wrapper: Node, stack: ExitStack) -> list[Node]:
