@@ -1,8 +1,8 @@
 """Compress a landscape to four colours, and find its sky, with your Clustering class.
 
 Each pixel is a point: (red, green, blue). With k = 4, a pixel needs 2 bits instead of 24.
-With k = 2, the bluer cluster should be the sky. This needs tasks 2 to 5. There is nothing
-to write in this file.
+With k = 2, the bluer cluster is the sky, with any hazy mountains. This needs tasks 2 to 5.
+There is nothing to write in this file.
 """
 
 import argparse

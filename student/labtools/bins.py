@@ -7,7 +7,7 @@ from typing import Any
 from labtools.arrays import Array, np
 from labtools.points import Point
 
-CANDIDATES = 8  # How many colours compete for each starting label.
+CANDIDATES = 12  # How many colours compete for each starting label.
 
 
 class Bins:

@@ -28,7 +28,7 @@ if picture.mode != "RGB":
 KMEANS = """
 import numpy as np
 from sklearn.cluster import KMeans
-pixels = np.asarray(picture).reshape(-1, 3).astype(np.float32)
+pixels = np.asarray(picture).reshape(-1, 3).astype(np.{})
 model = KMeans(int(k), random_state=int(seed))
 indices = {}
 result = Image.fromarray(indices.astype(np.uint8).reshape(picture.height, picture.width))
@@ -36,10 +36,11 @@ result.putpalette(model.cluster_centers_.round().astype(np.uint8).tobytes())
 result.save(output)
 """
 SAMPLE = "pixels[np.random.default_rng(int(seed)).choice(len(pixels), 10_000)]"
+# float32 is faster, but its sums over millions of pixels go wrong, which would flatter recolor.py.
 PROGRAMS = {
     "recolor.py": [str(ROOT / "solution" / "recolor.py")],
-    "all pixels": ["-c", READ + KMEANS.format("model.fit_predict(pixels)")],
-    "sample": ["-c", READ + KMEANS.format(f"model.fit({SAMPLE}).predict(pixels)")],
+    "all pixels": ["-c", READ + KMEANS.format("float64", "model.fit_predict(pixels)")],
+    "sample": ["-c", READ + KMEANS.format("float32", f"model.fit({SAMPLE}).predict(pixels)")],
     "quantize": ["-c", READ + "picture.quantize(int(k)).save(output)"],
 }
 COLUMNS = ("photo", "MP", "k", "seconds", "all pixels", "sample", "quantize", "error")
