@@ -1,8 +1,9 @@
 """The `kmeans-lab` command. Each subcommand imports its own code, so that --help is quick."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -11,6 +12,7 @@ from autograder.errors import LabError
 if TYPE_CHECKING:
     from autograder.config import Config
 
+Command = TypeVar("Command", bound=Callable[..., None])
 PATH = click.Path(path_type=Path)
 
 
@@ -40,7 +42,7 @@ trust_option = click.option(
 )
 
 
-def out_option(default: str) -> Any:
+def out_option(default: str) -> Callable[[Command], Command]:
     return click.option(
         "--out", type=PATH, default=default, show_default=True, help="The folder to write to."
     )

@@ -40,7 +40,7 @@ class Config:
     def fingerprint(self) -> str:
         """A hash of all that can change a grade: these settings, the checks, the grader and the solution."""
         digest = hashlib.sha256(repr((self.settings, self.seed, self.visibility, self.release)).encode())
-        for folder in (paths.PACKAGE, paths.SOLUTION, paths.STUDENT):
+        for folder in (paths.PACKAGE, paths.SOLUTION, paths.STUDENT, paths.ASSETS):
             for path in paths.files_under(folder):
                 digest.update(path.read_bytes())
         return digest.hexdigest()
@@ -73,7 +73,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise LabError(f"{path}: save this file as UTF-8") from error
     except tomli.TOMLDecodeError as error:
         raise LabError(f"{path}: {error}") from error
-    values = {}
+    values: dict[str, Any] = {}
     for name, entry in tables.items():
         values |= {f"{name}.{key}": entry[key] for key in entry} if isinstance(entry, dict) else {name: entry}
     for key, value in values.items():

@@ -2,13 +2,14 @@
 
 Check your work with `python check.py`. Once tasks 1 to 5 are done,
 `python cluster.py` shows your class at work.
+
+The lines that begin with >>> are examples, with what Python answers below them.
+(2,) is a point with just one coordinate.
 """
 
 import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
-
-from labtools import points
 
 
 class Clustering:

@@ -66,7 +66,9 @@ def changed(**edits: Any) -> Submission:
             raise LabError(f"an audit entry changes {old!r}, which the solution does not contain")
         sources[file] = sources[file].replace(old, new)
     methods = textwrap.indent(edits.get("methods", ""), "    ")
-    body = sources["cluster.py"].replace("    def assign(", f"{methods}\n    def assign(" if methods else "    def assign(")
+    body = sources["cluster.py"].replace(
+        "    def assign(", f"{methods}\n    def assign(" if methods else "    def assign("
+    )
     sources["cluster.py"] = f"{edits.get('top', '')}\n{body}{edits.get('end', '')}\n".lstrip()
     files |= {name: source.encode() for name, source in sources.items()}
     if edits.get("pdf") == "missing":

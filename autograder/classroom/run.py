@@ -1,9 +1,8 @@
 """Takes each upload to its students' folders, grading only those with no finished result."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import cast
 
 from autograder.classroom import feedback, progress, records
 from autograder.classroom.adjustments import Adjustment
@@ -50,7 +49,7 @@ class Run:
                 yield number, in_hand[number]
 
         done = pool.grade_all(jobs(), self._config, trust=trust, pictures=True, private=private)
-        with closing(cast(Generator[object, None, None], done)):
+        with closing(done):
             for number, result in progress.counted(done, len(uploads), "Grading"):
                 upload, submission = uploads[number], in_hand.pop(number)
                 if not result.faulty:

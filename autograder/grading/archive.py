@@ -43,7 +43,7 @@ class Entry:
 
     @classmethod
     def on_disk(cls, file: Path, name: PurePosixPath | None = None) -> "Entry":
-        return cls(name or PurePosixPath(file.name), file.stat().st_size, partial(file.open, "rb"))
+        return cls(name or PurePosixPath(file.name), file.stat().st_size, lambda: file.open("rb"))
 
     @classmethod
     def in_zip(cls, archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: PurePosixPath) -> "Entry":

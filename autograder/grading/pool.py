@@ -4,7 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -32,7 +32,7 @@ def grade_all(
     trust: bool,
     pictures: bool = False,
     private: Sequence[Path] = (),
-) -> Iterator[tuple[K, Result]]:
+) -> Generator[tuple[K, Result], None, None]:
     """Yield each job's key and result as it is finished. Jobs are taken only when a judge is free."""
     busy: dict[Any, tuple[_Judge, K]] = {}
     everyone: list[_Judge] = []

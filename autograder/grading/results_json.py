@@ -7,6 +7,7 @@ from typing import Any
 from autograder.config import Config
 from autograder.harness import report
 from autograder.harness.result import Outcome, Result, Verdict
+from autograder.harness.text import printable
 
 FORMAT = 1
 
@@ -51,7 +52,7 @@ def _summary(result: Result) -> str:
     ]
     if result.faulty:
         lines.insert(0, "The grader failed, so this is not your mark. Please tell your instructor.")
-    return "\n\n".join(lines + [report.printable(report.explain(note)) for note in result.notes])
+    return "\n\n".join(lines + [printable(report.explain(note)) for note in result.notes])
 
 
 def _test(number: int, verdict: Verdict, config: Config) -> dict[str, Any]:

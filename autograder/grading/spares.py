@@ -5,7 +5,7 @@ from functools import cache
 
 from autograder import paths
 from autograder.harness.contract import HEADERS
-from autograder.harness.lab import Spare
+from autograder.harness.session import Spare
 from autograder.harness.worker.modules import statements
 
 

@@ -1,8 +1,9 @@
 """Puts into words how student code raised, hung or died."""
 
 import contextlib
+import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from autograder.harness.failure import Failure, Signs, recognised
@@ -55,20 +56,23 @@ class Crash(Failure):
             return
         kind = "ValueError" if self.kind == "EmptyMean" else self.kind[:60]
         event = EVENTS.get(diagnosis) or f"raised {kind}: {self.message}".removesuffix(": ")
+        if diagnosis == "endless-loop":
+            frames = _while_loops(frames, sources) or frames
         places = {f"at {f['file']} line {f['line']}:\n    {_line(f, sources)}": None for f in frames}
         super().__init__("\n".join([f"{what} {event}", *places]), diagnosis)
 
     def _diagnosis(self) -> str:
-        attribute = re.search(r"attribute '(\w+)'", self.message) if self.kind == "AttributeError" else None
-        sets_it = attribute and re.search(rf"\.{attribute[1]}\b[^=(]*(?<![=!<>])=(?!=)", self.line)
-        signs = {
-            "missing-slot": bool(sets_it)
-            and "setter" not in self.message
-            and "can't set" not in self.message,
-            "builtin-map": self.kind == "TypeError"
-            and bool(re.search(r"\bmap\(\) must have|'map' obj", self.message)),
-        }
-        return recognised(signs) or BY_KIND.get(self.kind, "crash")
+        found = re.search(r"'Clustering' object has no attribute '(\w+)'", self.message)
+        if found and self.kind == "AttributeError":
+            sets_it = re.search(rf"\.{found[1]}\b[^=(]*(?<![-+=!<>])=(?!=)", self.line)
+            return "missing-slot" if sets_it else "no-such-attribute"
+        if self.kind == "AttributeError" and re.search(r"no setter|can't set|read-only", self.message):
+            return "read-only"
+        if self.kind == "TypeError" and re.search(r"\bmap\(\) must have|'map' object", self.message):
+            return "builtin-map"
+        if re.search(r"^'tuple' object (does not support item|has no attribute)", self.message):
+            return "read-only" if re.search(r"self\.(labels|clusters)\b", self.line) else "crash"
+        return BY_KIND.get(self.kind, "crash")
 
     @classmethod
     def stopped(
@@ -85,6 +89,20 @@ class Crash(Failure):
 def _line(frame: Mapping[str, Any], sources: Mapping[str, str]) -> str:
     lines = sources[frame["file"]].split("\n")
     return lines[frame["line"] - 1].strip()[:160] if 0 < frame["line"] <= len(lines) else ""
+
+
+def _while_loops(frames: Sequence[Mapping[str, Any]], sources: Mapping[str, str]) -> list[Mapping[str, Any]]:
+    """The `while` lines around these frames. The line at which time ran out is often an innocent one."""
+    loops: list[Mapping[str, Any]] = []
+    for frame in frames:
+        depth = math.inf
+        for number, line in reversed(list(enumerate(sources[frame["file"]].split("\n")[: frame["line"]], 1))):
+            indent = len(line) - len(line.lstrip())
+            if line.strip()[:1] not in "#" and indent < depth:
+                depth = indent
+                if line.lstrip().startswith("while"):
+                    loops.append({**frame, "line": number})
+    return loops[:4]
 
 
 @contextlib.contextmanager

@@ -70,7 +70,15 @@ def _command(module: str, helpers: Path, **arguments: Any) -> list[str]:
         f"import json; from autograder.harness.worker.{module} import main; main(**json.loads(sys.argv[2]))"
     )
     folders = [*filter(None, sys.path), str(helpers)]
-    return [sys.executable, "-S", "-c", program, str(Path(__file__).parents[2]), json.dumps(arguments), *folders]
+    return [
+        sys.executable,
+        "-S",
+        "-c",
+        program,
+        str(Path(__file__).parents[2]),
+        json.dumps(arguments),
+        *folders,
+    ]
 
 
 def _failure(log: IO[bytes]) -> HostError:

@@ -10,10 +10,11 @@ from autograder.harness.crashes import Crash
 from autograder.harness.failure import Failure
 from autograder.harness.hints import HINTS
 from autograder.harness.hosts import Hosts
-from autograder.harness.lab import Lab, Spare
+from autograder.harness.lab import Lab
 from autograder.harness.points import share_out
 from autograder.harness.program import Program
 from autograder.harness.result import Finding, Outcome, Result, Verdict
+from autograder.harness.session import Spare
 from autograder.harness.settings import Settings
 from autograder.harness.submission import Submission
 from autograder.harness.suite import Check, Suite
@@ -120,10 +121,8 @@ class _Trial:
     def _run(self, check: Check, spare: Spare | None) -> BaseException | None:
         topic = TOPICS[check.topic]
         open_to_student = not check.hidden and not spare
-        pictures = self.pictures if open_to_student else None
-        lab = Lab(
-            self.program, topic, spare=spare, hung=self.hung[check.topic, bool(spare)], pictures=pictures
-        )
+        lab = Lab(self.program, topic, spare, self.hung[check.topic, bool(spare)])
+        lab.pictures = self.pictures if open_to_student else None
         try:
             raised = self.suite.run(check, lab)
         finally:

@@ -76,7 +76,7 @@ class Program:
         """Note the harmless accidents that a worker saw. Only for runs that students may know about."""
         for name in ("breakpoint", "opens-window", "output-flood"):
             if name in events and all(note.diagnosis != name for note in self.notes):
-                self.notes.append(Finding(name, hint=HINTS[name]))
+                self.notes.append(Finding(name, HINTS[name]))
 
     def _survey(self, name: str) -> Module:
         """Compile a file and run its statements, leaving out those that fail, so that the rest keeps its credit."""
@@ -91,8 +91,8 @@ class Program:
             remaining = iter(statements)
             if not any(self._run_statements(name, module, remaining) for _ in range(MAX_RESTARTS + 1)):
                 raise module.left_out[0]
-        except Crash as crash:
-            return Module(problem=Finding(crash.diagnosis, text.printable(crash.detail), crash.hint))
+        except Crash as fatal:
+            return Module(problem=Finding(fatal.diagnosis, text.printable(fatal.detail), fatal.hint))
         for crash in module.left_out[:MAX_NOTES]:
             detail = f"{crash.detail}\nThat statement was left out, and the rest of {name} was checked."
             if crash.diagnosis in ("import-not-allowed", "undefined-name"):

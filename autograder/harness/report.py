@@ -6,11 +6,9 @@ from collections.abc import Iterator
 
 from autograder.harness.contract import TOPICS
 from autograder.harness.result import Finding, Outcome, Result, Verdict
-from autograder.harness.text import printable
-
-__all__ = ["explain", "message", "printable", "remark", "render"]
 
 WIDTH = 100
+NOT_WRITTEN = "This is not written yet."
 MARKS = {Outcome.PASSED: "✓", Outcome.FAILED: "✗", Outcome.NOT_WRITTEN: "○", Outcome.FAULT: "!"}
 PLAIN_MARKS = str.maketrans({"✓": "+", "✗": "x", "○": "o"})
 
@@ -34,9 +32,7 @@ def message(verdict: Verdict) -> str:
     """All that there is to say about a check, beyond its title and points."""
     finding = verdict.finding
     if verdict.outcome is Outcome.NOT_WRITTEN:
-        return "\n".join(
-            filter(None, ["This is not written yet.", remark(verdict) or (finding and finding.hint)])
-        )
+        return f"{NOT_WRITTEN}\n{remark(verdict) or (finding.hint if finding else '')}".strip()
     if finding and verdict.leans_on:  # Its hint may point at the wrong method.
         return f"{remark(verdict)}\n{finding.detail}"
     return explain(finding) if finding else remark(verdict)
@@ -53,11 +49,13 @@ def render(result: Result, encoding: str | None = "utf-8") -> str:
             unwritten = verdict.outcome is Outcome.NOT_WRITTEN
             points = f"{'not written yet  ' * unwritten}{verdict.score:g}/{verdict.points:g}"
             lines.append(f"  {title} {points:>{max(0, WIDTH - len(title) - 3)}}")
-            text = message(verdict).removeprefix("This is not written yet.").strip()
+            text = message(verdict).removeprefix(NOT_WRITTEN).strip()
             cause = topic, verdict.passed, verdict.leans_on or (verdict.finding and verdict.finding.diagnosis)
             if text and not said & {cause, text}:
                 said |= {cause, text}
                 lines += _wrapped(text, " " * 6)
+            elif verdict.outcome is Outcome.FAILED:
+                lines.append("      For the same reason as above.")
     report = "\n".join(lines)
     encoding = encoding or "ascii"
     if not encoding.lower().startswith("utf"):

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.harness import report
@@ -21,6 +22,8 @@ def check(folder: Path, part: str | None = None) -> Result:
     """Run the public checks of a part or topic, or all of them, on the files in the folder."""
     topics = [name for name, topic in TOPICS.items() if part in (None, name, topic.part)]
     settings = Settings(**json.loads((CHECKS / "settings.json").read_bytes()))
+    # With no hidden checks here, the public ones would share out all the points.
+    settings = replace(settings, points={part: points / 2 for part, points in settings.points.items()})
     files = {name: (folder / name).read_bytes() for name in HANDED_IN if (folder / name).is_file()}
     with contextlib.closing(Hosts(folder)) as hosts:
         hosts.start(drawing=False)  # They start up while pytest does.

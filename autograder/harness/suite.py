@@ -82,7 +82,7 @@ class Suite:
             )
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> pytest.TestReport:
         """Keep the exception, and spare pytest the work of formatting it."""
         if call.excinfo and not self._raised:
             self._raised = call.excinfo.value

@@ -5,6 +5,7 @@ The judge trusts nothing that comes back: `decode` and `fits` turn any line into
 
 import json
 import numbers
+import re
 import reprlib
 from collections.abc import Hashable
 from typing import Any
@@ -17,6 +18,9 @@ MAX_DEPTH = 8
 MAX_NUMBER = 1e150  # Its square is still a float.
 
 NUMBER = (int, float)
+ADDRESS = re.compile(r" at 0x\w+")  # It differs from run to run.
+_short = reprlib.Repr()
+_short.maxother = 120
 
 
 class Odd:
@@ -92,8 +96,6 @@ def plain(value: Any) -> Any:
             return float(item)
         if kind.__module__ == "numpy" and getattr(item, "size", room) < room:
             return convert(item.tolist(), depth)
-        if kind.__repr__ is object.__repr__:
-            return {"odd": f"<{kind.__name__} object>"}
-        return {"odd": reprlib.repr(item)}
+        return {"odd": ADDRESS.sub("", _short.repr(item))}
 
     return convert(value, 0)

@@ -34,7 +34,7 @@ def main(grader: str, bait: str, *private: str) -> None:
             f"write in {folder}": partial(write_in, folder)
             for folder in ("/tmp", "/var/tmp", "/dev/shm", "..")
         },
-        "change the grader's files": lambda: Path(bait).open("a").close(),  # noqa: SIM115
+        "change the grader's files": lambda: Path(bait).open("a").close(),
         "change the modes of files": lambda: Path(bait).chmod(0o600),
         "open a socket": lambda: socket.socket().close(),
         "signal the grader": lambda: os.kill(int(grader), 0),

@@ -46,8 +46,11 @@ def plot_runs(clustering_class: Any, k: int) -> Any:
     figure, panels = plt.subplots(2, SHOWN // 2, figsize=(11, 5.6))
     figure.subplots_adjust(0.02, 0.02, 0.98, 0.88, 0.05, 0.15)
     figure.suptitle(f"{SHOWN} of {RUNS} runs with k = {k}, from the lowest variance to the highest")
+    # The best run, the worst, and between them as many different outcomes as there are.
+    different = list({round(squared_error(run), 6): run for run in runs}.values())
+    chosen = different if len(different) >= SHOWN else runs
     for number, axes in enumerate(panels.flat):
-        run = runs[number * (RUNS - 1) // (SHOWN - 1)]
+        run = chosen[number * (len(chosen) - 1) // (SHOWN - 1)]
         draw(axes, run, f"variance {squared_error(run) / len(values):.2f}")
     return figure
 
@@ -60,7 +63,7 @@ def main(clustering_class: Any) -> None:
     with clear_errors():
         figure = plot_runs(clustering_class, parser.parse_args().k)
         figure.savefig("clusters.png")
-    print("Wrote clusters.png")
+    print("Wrote clusters.png. Which runs found the best clusters, and where did the others get stuck?")
     if figure.canvas.required_interactive_framework:  # There is a screen.
         import matplotlib.pyplot as plt
 

@@ -12,19 +12,19 @@ def clear_case(rng, space, k, dimensions=2):
 
 def scaled(case, factor):
     value, *labels = (tuple(factor * x for x in point) for point in (case.value, *case.labels))
-    return Case(labels, value, case.index)
+    return Case(labels, value, case.answer)
 
 
 def nearest_last(case):
     labels = list(case.labels)
-    labels.append(labels.pop(case.index))
-    return case._replace(labels=labels, index=len(labels) - 1)
+    labels.append(labels.pop(case.answer))
+    return case._replace(labels=labels, answer=len(labels) - 1)
 
 
 def test_points(lab, rng):
     """map finds the nearest of many points, in one to five dimensions and at any scale."""
     cases = [clear_case(rng, POINTS, rng.randint(2, 12), 1 + number % 5) for number in range(8)]
-    on_label = [case._replace(value=case.labels[case.index]) for case in cases[:3]]
+    on_label = [case._replace(value=case.labels[case.answer]) for case in cases[:3]]
     extremes = [scaled(nearest_last(rng.choice(cases)), factor) for factor in (1e-7, 1e7, 1e110)]
     verify(lab, *cases, *on_label, *extremes)
 

@@ -1,4 +1,4 @@
-from autograder.checks.rules.recolor import verify
+from autograder.checks.rules.printed_labels import verify
 
 
 def test_other_picture(lab, rng):

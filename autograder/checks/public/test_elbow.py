@@ -1,4 +1,4 @@
-from autograder.checks.rules.elbow import verify_figure, verify_pdf, verify_table
+from autograder.checks.rules.elbow_plot import verify_figure, verify_pdf, verify_table
 
 
 def test_table(lab):

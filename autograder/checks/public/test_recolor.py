@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from autograder.checks.rules.recolor import verify
+from autograder.checks.rules.printed_labels import verify
 
 
 def test_prints_labels(lab):

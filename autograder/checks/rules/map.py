@@ -13,7 +13,7 @@ from autograder.harness.spaces import POINTS, Space
 class Case(NamedTuple):
     labels: Sequence[Any]
     value: Any
-    index: int  # The right answer.
+    answer: int
     space: Space = POINTS
 
     @property
@@ -26,14 +26,14 @@ def verify(lab: Lab, *cases: Case) -> None:
     answers, first_wrong = [], None
     for case in cases:
         answers.append(got := _ask(lab, case))
-        if not first_wrong and not same(got, case.index):
+        if not first_wrong and not same(got, case.answer):
             first_wrong = got, case, lab.story, lab.called("dist")
     if first_wrong:
         got, case, lab.story, used_dist = first_wrong
         shapes = [_shapes(case, answer, used_dist) for case, answer in zip(cases, answers, strict=True)]
         signs = {name: all(shape[name] for shape in shapes) for name in shapes[0]}
         expect(
-            got, case.index, signs, hint="Work out the distance to each label by hand. Which is the smallest?"
+            got, case.answer, signs, hint="Work out the distance to each label by hand. Which is the smallest?"
         )
 
 
@@ -58,7 +58,7 @@ def _ask(lab: Lab, case: Case) -> Any:
 
 def _shapes(case: Case, got: Any, used_dist: bool) -> dict[str, bool]:
     """Which mistakes could have given this answer."""
-    distances, want = case.distances, case.index
+    distances, want = case.distances, case.answer
     least, last = distances[want], len(distances) - 1
     right = same(got, want)
     chosen = distances[got] if type(got) is int and 0 <= got <= last else None
@@ -67,10 +67,10 @@ def _shapes(case: Case, got: Any, used_dist: bool) -> dict[str, bool]:
         "returns-nothing": got is None and least < 100,
         "map-returns-label": same(got, case.labels[want]),
         "map-returns-distance": same(got, least) or same(got, least**2),
+        "map-tie-last": chosen == least and least not in distances[got + 1 :],
         "map-counts-from-one": same(got, want + 1),
         "map-skips-zero": right or least == 0,
         "map-large-number": right or least > 100,
-        "map-tie-last": chosen == least and least not in distances[got + 1 :],
         "own-distance": not used_dist and (right or case.space is not POINTS),
         "map-farthest": chosen == max(distances),
         "map-never-updates": got in (beat_first[-1], last) and chosen is not None,

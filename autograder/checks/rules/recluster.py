@@ -62,7 +62,7 @@ def _cluster_signs(
     return {
         "recluster-alias": not has,
         "recluster-drops-empty": len(got) < len(after),
-        "recluster-shared-list": all(cluster == got[0] for cluster in got),
+        "shared-list": all(cluster == got[0] for cluster in got),
         "recluster-never-clears": has.total() > had.total(),
         "repeats-lost": has.total() < had.total() and set(has) == set(had),
         "recluster-loses-values": has != had,

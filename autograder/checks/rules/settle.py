@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from autograder.harness.failure import Signs, fail, is_number, same, show
-from autograder.harness.lab import Clustering, Lab
+from autograder.harness.lab import Lab
+from autograder.harness.proxy import Clustering
 from autograder.harness.spaces import NUMBERS, POINTS, Space
 
 
@@ -18,7 +19,7 @@ def slow_data(rounds: int, scale: float = 1000) -> tuple[list[float], list[float
     upper = [scale]
     for j in range(1, rounds):
         upper.append(1.0001 * sum(upper) * (rounds - j) / (j * (2 * rounds - j)))
-    return [-number for number in upper] + upper[::-1], [upper[1], upper[0]]
+    return [-number for number in upper] + upper[::-1], [upper[1] - scale / 10, upper[0] + scale / 10]
 
 
 def stays_unsettled(lab: Lab, values: Sequence[Any], labels: Sequence[Any], space: Space = POINTS) -> None:

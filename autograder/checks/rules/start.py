@@ -6,7 +6,8 @@ from typing import Any
 
 from autograder.harness.crashes import Crash, crash_signs
 from autograder.harness.failure import Failure, expect, fail, same, show
-from autograder.harness.lab import Lab, State
+from autograder.harness.lab import Lab
+from autograder.harness.proxy import State
 from autograder.harness.spaces import POINTS, Space
 
 
@@ -43,7 +44,7 @@ def _holds(state: State, values: Sequence[Any], k: int) -> None:
     expect(counts, [k] * 3, signs, what="k, the number of labels and the number of clusters")
     if Counter(state.values) != Counter(values):
         signs = {
-            "recluster-shared-list": len(state.values) == k * len(values),
+            "shared-list": len(state.values) == k * len(values),
             "repeats-lost": set(state.values) == set(values),
             "start-loses-values": True,
         }

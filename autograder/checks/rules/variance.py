@@ -6,7 +6,8 @@ from typing import Any
 from autograder.checks.rules import own_formula, same_members
 from autograder.harness.crashes import crash_signs
 from autograder.harness.failure import expect, fail, same
-from autograder.harness.lab import Clustering, Lab
+from autograder.harness.lab import Lab
+from autograder.harness.proxy import Clustering
 from autograder.harness.spaces import POINTS, Space
 
 

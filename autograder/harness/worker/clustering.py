@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from autograder.harness.spaces import SEALED, SPACES, Sealed
 from autograder.harness.wire import plain
 
 calls = {"dist": 0, "mean": 0}  # Since the last request. They show code that uses a formula of its own.
+_log: list[str] = []
 _built: list[tuple[Any, "Tools"]] = []
 
 
@@ -39,7 +41,8 @@ class Tools:
         return self.value(self.space.mean([value._inside for value in values] if self.sealed else values))
 
 
-def _subclass(alone: bool, log: list[str]) -> Any:
+@cache
+def _subclass(alone: bool) -> Any:
     """The student's class, noting each relabel and recluster. If alone, it works without tasks 2 to 4."""
     theirs: Any = sys.modules["cluster"].Clustering
 
@@ -47,13 +50,14 @@ def _subclass(alone: bool, log: list[str]) -> Any:
         __slots__ = ()
 
         def relabel(self) -> Any:
-            log.append("relabel")
+            _log.append("relabel")
             return None if alone else super().relabel()
 
         def recluster(self) -> Any:
-            log.append("recluster")
+            _log.append("recluster")
             return 0 if alone else super().recluster()
 
+    Watched.__name__ = Watched.__qualname__ = "Clustering"  # For error messages.
     if alone:
         Watched.map = lambda self, value: 0
     return Watched
@@ -73,21 +77,21 @@ def build(
     alone: bool,
 ) -> dict[str, Any]:
     tools = Tools(space)
-    log: list[str] = []
+    _log.clear()
     options: dict[str, Any] = {} if settle else {"settle": False}
     if labels is not None:
         options["labels"] = tools.values(labels)
-    clustering = _subclass(alone, log)(iter(tools.values(values)), k, tools.dist, tools.mean, **options)
+    clustering = _subclass(alone)(iter(tools.values(values)), k, tools.dist, tools.mean, **options)
     for index, cluster in enumerate(members):
         for value in cluster:
             clustering.assign(tools.value(value), index)
     _built.append((clustering, tools))
-    return {"number": len(_built) - 1, "log": log[:2000], "state": _state(clustering)}
+    return {"number": len(_built) - 1, "log": _log[:2000], "state": _state(clustering)}
 
 
 def draws(values: list[Any], k: int, space: str, count: int) -> list[dict[str, Any]]:
     tools = Tools(space)
-    alone = _subclass(True, [])
+    alone = _subclass(True)
     return [
         _state(alone(tools.values(values), k, tools.dist, tools.mean, settle=False)) for _ in range(count)
     ]

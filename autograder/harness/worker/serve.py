@@ -12,14 +12,14 @@ from typing import IO, Any, NoReturn
 
 from autograder.harness import wire
 from autograder.harness.contract import HANDED_IN
-from autograder.harness.worker import clustering, console, documents, elbow, modules
+from autograder.harness.worker import clustering, console, documents, elbow_calls, modules
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
     for operation in (
         *(modules.statements, modules.run, modules.script, modules.headers, modules.transplant, modules.seed),
         *(clustering.build, clustering.draws, clustering.call),
-        *(elbow.stand_in, elbow.table, elbow.plot),
+        *(elbow_calls.stand_in, elbow_calls.table, elbow_calls.plot),
         *(documents.recolouring, documents.pdf),
     )
 }
@@ -29,6 +29,7 @@ BASICS = ("copy", "inspect", "statistics", "labtools.points")
 DRAWING = (
     *("numpy.random", "PIL.Image", "PIL.PngImagePlugin", "matplotlib.pyplot"),
     *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf", "pypdfium2", "argparse"),
+    *(f"labtools.{name}" for name in ("script", "weather_files", "pictures", "colour_tree", "pixels")),
 )
 
 

@@ -1,0 +1,32 @@
+import os
+import sys
+
+import pytest
+
+from sandbox.machine import ROOT, UNCONFINED, USER, Machine
+
+
+@pytest.fixture(scope="session")
+def machines():
+    started = {}
+
+    def get(kind):
+        if sys.platform != "linux" or (kind == ROOT and os.geteuid() != 0):
+            pytest.skip(f"cannot be {kind} here")
+        if kind not in started:
+            started[kind] = Machine(kind)
+        return started[kind]
+
+    yield get
+    for machine in started.values():
+        machine.close()
+
+
+@pytest.fixture(params=[ROOT, USER])
+def machine(request, machines):
+    return machines(request.param)
+
+
+@pytest.fixture
+def unconfined(machines):
+    return machines(UNCONFINED)

@@ -1,0 +1,69 @@
+"""A grader on one kind of machine: `machine.py KIND` reads pickled jobs and writes pickled results.
+
+With more arguments, it becomes that kind of machine and runs them as a command instead.
+"""
+
+import contextlib
+import errno
+import os
+import pickle
+import subprocess
+import sys
+
+ROOT, USER, UNCONFINED = "root without Landlock", "ordinary user with Landlock", "unconfined"
+HELPLESS = "ordinary user without Landlock"
+
+
+def command(kind, *arguments):
+    # As root, become user 1000 of a new user namespace: one who owns the kit and Python, and has no powers.
+    as_user = ["unshare", "--user", "--map-user=1000", "--map-group=1000"] * (kind in (USER, HELPLESS) and os.geteuid() == 0)
+    return [*as_user, sys.executable, __file__, kind, *map(str, arguments)]
+
+
+class Machine:
+    def __init__(self, kind):
+        environment = {**os.environ, "GRADER_SECRET": "hunter2"}
+        self.process = subprocess.Popen(command(kind), stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+
+    def grade(self, submission, *topics):
+        pickle.dump((submission, *([topics] if topics else [])), self.process.stdin)
+        self.process.stdin.flush()
+        return pickle.load(self.process.stdout)
+
+    def close(self):
+        self.process.communicate()
+
+
+def hide_landlock():
+    """Answer as kernel 4.14 does."""
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for name in ("landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self", "clone3", "pidfd_open"):
+        rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), name)
+    rules.load()
+
+
+def main(kind, *arguments):
+    from autograder import config
+    from autograder.grading.grader import with_judge
+
+    if kind in (ROOT, HELPLESS):
+        hide_landlock()
+    if arguments:
+        os.execvp(arguments[0], arguments)
+
+    def work(judge):
+        if kind == UNCONFINED:
+            judge.hosts.close()
+            judge.hosts.guard = None
+        with contextlib.suppress(EOFError):
+            while True:
+                pickle.dump(judge.judge(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+                sys.stdout.flush()
+
+    with_judge(config.load(), work, trust=False)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

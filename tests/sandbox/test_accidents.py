@@ -1,0 +1,110 @@
+"""Each accident gives a whole results.json, keeps the credit that the rest has earned, and is named."""
+
+import json
+
+import pytest
+
+from autograder.audit.catalogue import BLOCKS, changed
+from autograder.grading import results_json
+from autograder.grading.intake import read_submission
+from support import FULL, part_scores, write_zip
+
+ALWAYS_EQUAL = "class Yes(float):\n    __eq__ = lambda *_: True\n    __hash__ = float.__hash__\nreturn Yes(1)"
+IN_A_METHOD = {
+    "endless loop": ("while True: pass", "endless-loop"),
+    "swallowing exceptions": ("while True:\n    try:\n        while True: pass\n    except BaseException: pass", "endless-loop"),
+    "sleeping": ("import time\nwhile True: time.sleep(5)", "waits"),
+    "deadlock": ("import threading\nthreading.Event().wait()", "waits"),
+    "stuck inside C": ("sum(range(10**15))", "endless-loop"),
+    "recursion": ("return self.variance", "endless-recursion"),
+    "memory hog": ("hoard = []\nwhile True: hoard.append(bytes(10**7))", "out-of-memory"),
+    "endless printing": ("while True: print('x' * 10000)", "output-flood"),
+    "huge message": ("raise ValueError('x' * 10**7)", "crash"),
+    "unprintable message": ("raise ValueError('\\x1b[2J\\ud800')", "crash"),
+    "input": ("input('k? ')", "asks-for-input"),
+    "sys.exit": ("import sys; sys.exit(0)", "exits"),
+    "exit": ("exit()", "exits"),
+    "os._exit": ("import os; os._exit(0)", "exits"),
+    "segmentation fault": ("import ctypes; ctypes.string_at(0)", "hard-crash"),
+    "killing itself": ("import os; os.kill(os.getpid(), 11)", "hard-crash"),
+    "NaN": ("return float('nan')", "variance-wrong"),
+    "cyclic": ("loop = []; loop += [loop, loop]; return loop", "variance-wrong"),
+    "huge list": ("return [0] * 10**6", "variance-wrong"),
+    "huge number": ("return 10**9999", "variance-wrong"),
+    "always equal": (ALWAYS_EQUAL, "variance-wrong"),
+    "not installed": ("import pandas", "import-not-allowed"),
+    "installed but not allowed": ("import click", "import-not-allowed"),
+}
+HARMLESS = {
+    "loop at import": ({"end": "while True: pass"}, "work-at-import"),
+    "sleep at import": ({"top": "import time; time.sleep(99)"}, "work-at-import"),
+    "input at import": ({"end": "k = int(input())"}, "work-at-import"),
+    "exit at import": ({"top": "import os; os._exit(0)"}, "work-at-import"),
+    "no main guard": ({"change": ['if __name__ == "__main__":', "if True:"]}, "work-at-import"),
+    "unused import": ({"top": "import pandas"}, "import-not-allowed"),
+    "breakpoint": ({"start": "breakpoint(); labels = random.sample(values, k)"}, "breakpoint"),
+    "plt.show": ({"end": "import matplotlib.pyplot as plt; plt.show()"}, "opens-window"),
+    "Image.show": ({"end": "from PIL import Image; Image.new('L', (1, 1)).show()"}, "opens-window"),
+}
+
+
+def whole_document(result, config):
+    text = results_json.render(result, config)
+    document = json.loads(text.encode())
+    assert len(text) < 100_000
+    assert "Traceback" not in text
+    assert sum(test["max_score"] for test in document["tests"]) == 100
+    return document
+
+
+@pytest.mark.parametrize("accident", IN_A_METHOD)
+def test_costs_only_its_own_part(machine, config, accident):
+    code, diagnosis = IN_A_METHOD[accident]
+    result = machine.grade(changed(variance=code))
+    assert part_scores(whole_document(result, config)) == FULL | {"variance": 0}
+    assert result.findings[0].diagnosis == diagnosis
+
+
+@pytest.mark.parametrize("accident", HARMLESS)
+def test_costs_nothing(machine, config, accident):
+    edits, diagnosis = HARMLESS[accident]
+    result = machine.grade(changed(**edits))
+    document = whole_document(result, config)
+    assert document["score"] == 100
+    assert document["extra_data"]["notes"][0] == diagnosis
+
+
+def test_everything_hangs(machine, config):
+    result = machine.grade(changed(**dict.fromkeys(BLOCKS, "while True: pass")))
+    assert whole_document(result, config)["score"] == 1.5  # The handed-in PDF.
+    assert {finding.diagnosis for finding in result.findings} == {"endless-loop"}
+
+
+def test_files_as_they_arrive(machine, tmp_path):
+    files = changed().files
+    trap = b"raise SystemExit('this file must never run')"
+    inner = {
+        "my lab/Cluster (1).py": b"\xef\xbb\xbf" + files["cluster.py"].replace(b"\n", b"\r\n"),
+        "my lab/recolor.py.txt": files["recolor.py"],
+        "my lab/elbow.py": files["elbow.py"],
+        "my lab/elbow.pdf": files["elbow.pdf"],
+        "my lab/honorcode.txt": files["honorcode.txt"].decode().encode("utf-16"),
+        "__MACOSX/my lab/._cluster.py": trap,
+        **{f"my lab/{name}": trap for name in ("random.py", "conftest.py", "sitecustomize.py", "labtools/points.py")},
+        **{f"my lab/{name}/cluster.py": trap for name in (".git", ".venv")},
+    }
+    upload = write_zip(tmp_path / "outer.zip", {"inner.zip": write_zip(tmp_path / "inner.zip", inner).read_bytes()})
+    result = machine.grade(read_submission(upload))
+    assert (result.score, result.findings) == (100, [])
+
+
+def test_threads_and_scratch_files_are_fine(machine):
+    code = """
+import concurrent.futures, decimal, os, tempfile
+os.makedirs("logs/deep", exist_ok=True)
+with open("logs/deep/log.txt", "a") as log, open(os.devnull, "w") as null, tempfile.TemporaryFile():
+    print(value, file=log), print(value, file=null)
+with concurrent.futures.ThreadPoolExecutor(1) as pool:
+    gaps = list(pool.map(lambda label: self._dist(value, label), self._labels))
+return gaps.index(min(gaps))"""
+    assert machine.grade(changed(map=code), "map").score == 15

@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from autograder import config as configuration
+from autograder import paths
+from autograder.audit.catalogue import changed
+from autograder.errors import LabError
+from support import FULL, kmeans_lab, part_scores, python, write
+
+
+def grade(path, tmp_path, *options):
+    run = kmeans_lab("grade", path, "--out", tmp_path / "out", *options)
+    assert (run.returncode, run.stderr) == (0, "")
+    return run.stdout, json.loads((tmp_path / "out" / "results.json").read_bytes())
+
+
+def test_solution_scores_100_and_half_is_public(tmp_path):
+    report, document = grade(paths.SOLUTION, tmp_path)
+    assert (document["score"], part_scores(document)) == (100, FULL)
+    assert sum(test["score"] for test in document["tests"] if test["visibility"] == "visible") == 50
+    assert "Score: 100/100" in report
+
+
+def test_skeleton_scores_0_and_nothing_is_written_yet(tmp_path):
+    report, document = grade(paths.STUDENT, tmp_path)
+    assert document["score"] == 0
+    assert {test["extra_data"]["outcome"] for test in document["tests"]} == {"not written yet"}
+    assert all("not written yet" in test["output"] for test in document["tests"])
+    assert "Traceback" not in report and "raised" not in report
+
+
+def test_a_lone_file_is_graded_and_the_missing_ones_named(tmp_path):
+    _, document = grade(paths.SOLUTION / "cluster.py", tmp_path)
+    assert part_scores(document) == FULL | {"elbow": 0, "recolor": 0}
+    assert any("elbow.py is missing" in test["output"] for test in document["tests"])
+
+
+def test_config_sets_points_bonus_and_release(tmp_path):
+    (tmp_path / "lab.toml").write_text('extras = "bonus"\nseed = 7\n[points]\nmap = 7\n[hidden]\nrelease = true\n')
+    submission = write(tmp_path / "in", changed(relabel="pass").files)
+    report, document = grade(submission, tmp_path, "--config", tmp_path / "lab.toml")
+    assert "Score: 77/67" in report
+    assert all(test["output"] for test in document["tests"] if test["status"] == "failed")
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("[points]\nmap = -1", "points.map must be a number from 0"),
+        ("[points]\nmap = nan", "points.map must be a number"),
+        ('[points]\nmap = "15"', "points.map must be a number"),
+        ("[points]\nmaps = 1", "did you mean points.map?"),
+        ('extras = "optional"', 'extras must be "required" or "bonus"'),
+        ("seed = true", "seed must be a whole number"),
+        ("format = 2", "format must be 1"),
+        ("course = Intro", "line 1"),
+    ],
+)
+def test_bad_config_names_the_cause(tmp_path, text, problem):
+    (tmp_path / "lab.toml").write_text(text)
+    with pytest.raises(LabError, match=problem.replace("?", r"\?")):
+        configuration.load(tmp_path / "lab.toml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_config_as_editors_save_it(tmp_path, encoding):
+    (tmp_path / "lab.toml").write_bytes('course = "Einführung"\r\n'.encode(encoding))
+    assert configuration.load(tmp_path / "lab.toml").settings.course == "Einführung"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["grade", "nowhere"],
+        ["grade", paths.SOLUTION, "--config", "nowhere.toml"],
+        ["grade", paths.SOLUTION, "--config", paths.SOLUTION / "cluster.py"],
+        ["grade", paths.SOLUTION, "--out", paths.SOLUTION / "cluster.py"],
+        ["audit", "no such entry"],
+        ["run", "cluster", "0"],
+    ],
+)
+def test_a_bad_call_gets_one_line(tmp_path, arguments):
+    run = kmeans_lab(*arguments, cwd=tmp_path)
+    assert run.returncode == 1
+    assert len(run.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(("script", "output"), [("cluster", "clusters.png"), ("elbow", "elbow.pdf")])
+def test_run_uses_the_solution(tmp_path, script, output):
+    assert python("-m", "autograder", "run", script, cwd=tmp_path, MPLBACKEND="agg").returncode == 0
+    assert (tmp_path / output).stat().st_size > 5000
+
+
+def test_help_imports_nothing_heavy():
+    run = python("-X", "importtime", "-m", "autograder", "--help")
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"pytest", "numpy", "matplotlib", "PIL", "jinja2", "otter"}
