@@ -2,6 +2,7 @@
 
 import contextlib
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from autograder import paths
@@ -14,19 +15,29 @@ from autograder.harness.contract import HANDED_IN
 from autograder.harness.submission import Submission
 from autograder.release import contents, zips
 from autograder.release.contents import Files
+from autograder.release.otter import generate as otter
 
 FOLDER = "kmeans-lab"
 
 
 def build(out: Path, config: Config) -> None:
     handout = contents.student(config)
-    _prove(Submission({name: handout[name] for name in HANDED_IN if name in handout}), config)
+    with ThreadPoolExecutor() as meanwhile:
+        generating = meanwhile.submit(otter.generate, config) if otter.installed() else None
+        _prove(Submission({name: handout[name] for name in HANDED_IN if name in handout}), config)
+        for_otter = generating.result() if generating else None
     student = {f"{FOLDER}/{name}": data for name, data in handout.items()}
     _refresh_folder(out, student)
     write_whole(out / "student.zip", zips.pack(student))
     print(f"{out / 'student.zip'}: give this to students, or push {out / FOLDER} as a template.")
     write_whole(out / "gradescope.zip", zips.pack(contents.gradescope(config)))
     print(f"{out / 'gradescope.zip'}: upload this to Gradescope. It holds the solution.")
+    if for_otter:
+        write_whole(out / "otter.zip", zips.pack(for_otter))
+        print(f"{out / 'otter.zip'}: the same grader, for Otter. It holds the solution.")
+    else:
+        (out / "otter.zip").unlink(missing_ok=True)  # One from an earlier build might give other scores.
+        print('For otter.zip too, run `python -m pip install "kmeans-lab[otter]"` and build again.')
 
 
 def _prove(skeleton: Submission, config: Config) -> None:
@@ -47,7 +58,7 @@ def _prove(skeleton: Submission, config: Config) -> None:
 
 
 def _refresh_folder(out: Path, files: Files) -> None:
-    """Bring the unzipped copy up to date. The last student.zip tells its files from those that a person changed."""
+    """Bring the unzipped copy up to date. The last student.zip shows which files a person has changed."""
     last: Files = {}
     with contextlib.suppress(FileNotFoundError, zipfile.BadZipFile):
         last = zips.unpack((out / "student.zip").read_bytes())

@@ -7,13 +7,14 @@ from pathlib import Path
 from autograder import paths
 from autograder.config import Config
 from autograder.release.handout import fill_in
+from autograder.release.otter.student_tests import student_tests
 from autograder.release.skeleton import skeletons
 
 Files = dict[str, bytes]
 
 STUDENT_FOLDERS = ("harness", "checks/public", "checks/rules")
 GRADER_FOLDERS = ("harness", "checks", "grading", "sandbox")
-STUDENT_IGNORES = b".venv/\n__pycache__/\n.ipynb_checkpoints/\nhand-in.zip\n"
+STUDENT_IGNORES = b".venv/\n__pycache__/\n.ipynb_checkpoints/\n.OTTER_LOG\nhand-in.zip\n"
 
 
 def folder(source: Path, name: str) -> Files:
@@ -23,7 +24,7 @@ def folder(source: Path, name: str) -> Files:
     }
 
 
-def _package(folders: tuple[str, ...], files: list[str]) -> Files:
+def package(folders: tuple[str, ...], files: list[str]) -> Files:
     chosen = {f"autograder/{name}": (paths.PACKAGE / name).read_bytes() for name in files}
     for name in folders:
         chosen |= folder(paths.PACKAGE / name, f"autograder/{name}")
@@ -31,8 +32,8 @@ def _package(folders: tuple[str, ...], files: list[str]) -> Files:
 
 
 def student(config: Config) -> Files:
-    files = folder(paths.STUDENT, "") | skeletons() | folder(paths.ASSETS, "assets")
-    files |= _package(STUDENT_FOLDERS, ["__init__.py", "checks/__init__.py", "checks/pytest.ini"])
+    files = folder(paths.STUDENT, "") | skeletons() | folder(paths.ASSETS, "assets") | student_tests()
+    files |= package(STUDENT_FOLDERS, ["__init__.py", "checks/__init__.py", "checks/pytest.ini"])
     files["autograder/checks/settings.json"] = json.dumps(asdict(config.settings), indent=2).encode()
     files["README.md"] = fill_in(files["README.md"].decode(), config.settings).encode()
     files[".gitignore"] = STUDENT_IGNORES
@@ -41,7 +42,7 @@ def student(config: Config) -> Files:
 
 def grader(config: Config) -> Files:
     """All that `python -m autograder grade --config lab.toml` needs, but for the libraries."""
-    files = _package(
+    files = package(
         GRADER_FOLDERS, [path.name for path in paths.PACKAGE.glob("*.*") if path.suffix in (".py", ".toml")]
     )
     files |= (

@@ -1,0 +1,1 @@
+"""The lab through Otter, which carries our grader's results and judges nothing itself."""
