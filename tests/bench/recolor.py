@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -63,7 +64,7 @@ def run(program: str, photo: Path, k: int, seed: int, folder: Path) -> tuple[flo
     return seconds, float(np.sum(offsets**2, dtype=np.int64))
 
 
-def pixels(path: Path) -> np.typing.NDArray[np.uint8]:
+def pixels(path: Path) -> NDArray[np.uint8]:
     with Image.open(path) as picture:
         ImageOps.exif_transpose(picture, in_place=True)
         return np.asarray(picture.convert("RGB"))
