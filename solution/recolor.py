@@ -65,7 +65,7 @@ def recolor(image: Path, k: int, output: Path) -> None:
     tree = ColourTree(pixels, most_bins=32 * few)
     coarse, medium, fine = tree.bins(few), tree.bins(4 * few), tree.bins(32 * few)
 
-    print("Clustering", end="", flush=True)
+    print("Clustering", flush=True)
     clustering = best_of_tries(coarse, k)
     clustering = cluster_bins(medium, clustering.labels)
     # The labels hardly move any more. Let map place each fine bin, and take the means a last time.
