@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 READY = $(VENV)/.ready
+SCRIPT = PYTHONPATH=tests $(BIN)/python
 
 .PHONY: demo test lint skeleton bench rehearsal mutation steady whole-class installs
 
@@ -32,21 +33,21 @@ skeleton: $(READY)
 
 # These take longer, and are described in docs/proofs.md and docs/speed.md.
 bench: $(READY)
-	$(BIN)/python tests/bench/grading.py
-	$(BIN)/python tests/bench/recolor.py $(PHOTOS)
+	$(SCRIPT) tests/bench/grading.py
+	$(SCRIPT) tests/bench/recolor.py $(PHOTOS)
 
 rehearsal: $(READY)
-	$(BIN)/python tests/proofs/rehearsal.py
+	$(SCRIPT) tests/proofs/rehearsal.py
 
 mutation: $(READY)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python cosmic-ray
-	$(BIN)/python tests/proofs/mutation.py
+	$(SCRIPT) tests/proofs/mutation.py
 
 steady: $(READY)
-	$(BIN)/python tests/proofs/steady.py
+	$(SCRIPT) tests/proofs/steady.py
 
 whole-class: $(READY)
-	$(BIN)/python tests/proofs/whole_class.py
+	$(SCRIPT) tests/proofs/whole_class.py
 
 installs: $(READY)
-	$(BIN)/python tests/proofs/installs.py
+	$(SCRIPT) tests/proofs/installs.py $(PYTHONS)

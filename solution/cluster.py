@@ -11,6 +11,8 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from labtools import points  # For the examples.
+
 
 class Clustering:
     """Values in k clusters. Each cluster has a label, which stands for its values.

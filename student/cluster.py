@@ -11,7 +11,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from labtools import points
+from labtools import points  # For the examples.
 
 
 class Clustering:

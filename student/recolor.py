@@ -41,9 +41,9 @@ def cluster_bins(bins: Bins, labels: Sequence[points.Point], settle: bool = True
 def best_of_tries(bins: Bins, k: int) -> Clustering:
     """Return the best of several clusterings, because a single one can settle badly."""
     best = cluster_bins(bins, bins.spread_out(k))
-    for _ in range(TRIES - 1):
-        # Keep half of the best labels so far, and draw the others afresh.
-        keep = random.sample(best.labels, k // 2)
+    for number in range(TRIES - 1):
+        # Keep some of the best labels so far, more each time, and draw the others afresh.
+        keep = random.sample(best.labels, k * number // TRIES)
         attempt = cluster_bins(bins, bins.spread_out(k, keep))
         if bins.error(attempt) < bins.error(best):
             best = attempt

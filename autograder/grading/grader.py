@@ -1,6 +1,7 @@
 """Sets up the instructor's judge: all the checks, confined workers, and spares for retries."""
 
 import contextlib
+import gc
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -23,12 +24,15 @@ def with_judge(
     """Call work with a judge, which lasts as long as the call. private is what student code must not read."""
     hosts = ProvenHosts(config.settings.megabytes, [config.path, *private], trust)
     with contextlib.closing(hosts):
+        gc.disable()  # Importing makes many objects and little garbage.
         # Imported only now, so that the hosts start up meanwhile.
         from autograder.grading.spares import spare
         from autograder.harness.judge import Judge
         from autograder.harness.suite import Suite, with_suite
 
         def begin(suite: Suite) -> T:
+            gc.freeze()
+            gc.enable()
             hosts.get(drawing=False)
             return work(Judge(suite, hosts, config.settings, spare))
 

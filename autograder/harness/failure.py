@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from autograder.harness.hints import HINTS
+from autograder.harness.wire import Odd
 
 Signs = Mapping[str, bool]
 
@@ -40,6 +41,7 @@ def expect(got: Any, want: Any, signs: Signs | None = None, *, hint: str = "", w
     """Fail unless got is want, give or take rounding."""
     if not same(got, want):
         about = f"{what}: " if what else ""
+        signs = {"odd-result": isinstance(got, Odd), **(signs or {})}
         fail(f"{about}expected {show(want)}, got {show(got)}", signs, hint=hint)
 
 
@@ -48,7 +50,9 @@ def is_number(value: Any) -> bool:
 
 
 def same(got: Any, want: Any) -> bool:
-    """Equal but for rounding, and for lists against tuples. True is not 1."""
+    """Equal but for rounding, and for lists against tuples. A lone True is not 1."""
+    if type(want) is tuple and got == want:
+        return True
     if is_number(want):
         return is_number(got) and math.isclose(got, want, rel_tol=1e-9, abs_tol=1e-12)
     if isinstance(want, (list, tuple)):

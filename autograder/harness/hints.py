@@ -21,6 +21,7 @@ HINTS = {
     "not-a-property": "It is read without brackets, as labels is. Which line above its header makes that work?",
     "not-permitted": "During the checks, code may use only its own folder: no other files, programs or network.",
     "not-written": "",
+    "odd-result": "That is not an ordinary, finite number or list. What kind of result does the docstring ask for?",
     "opens-window": "Your code opens a window with show(). The checks have no screen, and went on without it.",
     "out-of-memory": "Does a list grow without end, perhaps inside a loop over that same list?",
     "output-flood": "Your code prints a great deal. Take the debugging prints out once you are done with them.",

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.harness import text
 from autograder.harness.failure import Failure, fail, same, show
-from autograder.harness.proxy import STATE, Clustering, State
+from autograder.harness.proxy import Clustering, State
 from autograder.harness.session import Session
 from autograder.harness.spaces import POINTS, Space
 from autograder.harness.wire import NUMBER
@@ -56,19 +56,19 @@ class Lab(Session):
         self.story = [space.about, _constructor(values, k, labels, settle)]
         self.long |= settle and not alone
         arguments = {"values": values, "k": k, "labels": labels, "settle": settle, "members": clusters}
-        shape = {"number": int, "log": [str], "state": STATE}
+        shape = {"number": int, "log": [str], "state": Hashable}
         built = self.ask("Clustering(...)", shape, "build", space=space.name, alone=alone, **arguments)
         return Clustering(self, built["number"], State.read(built["state"]), built["log"])
 
     def draws(self, values: Sequence[Any], k: int, count: int, space: Space = POINTS) -> list[State]:
         """The starting states of many runs, with a map that always gives 0."""
         self.story = [space.about, f"{_constructor(values, k, None, False)}, {count} times"]
-        states = self.ask(
-            "Clustering(...)", [STATE], "draws", values=values, k=k, space=space.name, count=count
-        )
-        if len(states) != count:
+        shape = {"states": [Hashable], "order": [int]}
+        runs = self.ask("Clustering(...)", shape, "draws", values=values, k=k, space=space.name, count=count)
+        states = dict(enumerate(map(State.read, runs["states"])))
+        if len(runs["order"]) != count or not states.keys() >= set(runs["order"]):
             fail("Some of the runs gave no result.", {"garbled": True})
-        return [State.read(state) for state in states]
+        return [states[place] for place in runs["order"]]
 
     def variance_by_k(self, ks: list[int], variances: list[list[float]], tries: int | None) -> dict[str, Any]:
         """Call variance_by_k, where the runs of Clustering with ks[i] have the variances[i], in turn."""

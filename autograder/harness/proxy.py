@@ -7,8 +7,6 @@ from autograder.harness.failure import fail, show
 from autograder.harness.session import Session
 from autograder.harness.wire import fits
 
-STATE = {"k": Hashable, "labels": Hashable, "clusters": Hashable}
-
 
 class State(NamedTuple):
     k: Any
@@ -20,14 +18,10 @@ class State(NamedTuple):
         return [value for cluster in self.clusters for value in cluster]
 
     @classmethod
-    def read(cls, reply: dict[str, Any]) -> "State":
-        labels, clusters = reply["labels"], reply["clusters"]
-        if type(labels) is not tuple or not fits(clusters, [tuple]):
-            fail(
-                f"Now the labels are {show(labels)} and the clusters {show(clusters)}.",
-                {"broken-state": True},
-            )
-        return cls(reply["k"], labels, clusters)
+    def read(cls, reply: Any) -> "State":
+        if not (type(reply) is tuple and len(reply) == 3 and type(reply[1]) is tuple and fits(reply[2], [tuple])):
+            fail(f"Now k, the labels and the clusters are {show(reply)}.", {"broken-state": True})
+        return cls(*reply)
 
 
 class Clustering:
@@ -67,7 +61,7 @@ class Clustering:
 
     def _call(self, name: str, *args: Any) -> Any:
         what = name if name == "variance" else f"{name}({', '.join(map(show, args))})"
-        shape = {"result": Hashable, "state": STATE}
+        shape = {"result": Hashable, "state": Hashable}
         reply = self._session.ask(what, shape, "call", number=self._number, name=name, args=args)
         self._session.story.append(f"called    {what}")
         self.state = State.read(reply["state"])

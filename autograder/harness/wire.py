@@ -13,8 +13,8 @@ from typing import Any
 from autograder.harness.spaces import Sealed
 
 MAX_LINE = 4 * 1024 * 1024
-MAX_ITEMS = 20_000
-MAX_DEPTH = 8
+MAX_VALUE = 200_000
+MAX_DEPTH = 16
 MAX_NUMBER = 1e150  # Its square is still a float.
 
 NUMBER = (int, float)
@@ -40,7 +40,7 @@ def encode(message: dict[str, Any]) -> bytes:
 def decode(line: bytes) -> Any:
     """Read a line, with tuples for lists. Raises ValueError if it is not one of ours."""
     try:
-        return _frozen(json.loads(line), 2 * MAX_DEPTH)
+        return _frozen(json.loads(line), MAX_DEPTH)
     except RecursionError as error:
         raise ValueError("nested too deeply") from error
 
@@ -52,7 +52,8 @@ def _frozen(value: Any, depth: int) -> Any:
     if depth == 0:
         raise ValueError("nested too deeply")
     if kind is list:
-        return tuple([_frozen(item, depth - 1) for item in value])
+        # Most items are ordinary numbers, for which a call would be the greater part of the work.
+        return tuple([x if type(x) in NUMBER and -1e99 < x < 1e99 else _frozen(x, depth - 1) for x in value])
     if kind is dict:
         if "odd" in value:
             return Odd(str(value["odd"])[:200])
@@ -76,26 +77,28 @@ def fits(value: Any, shape: Any) -> bool:
 
 def plain(value: Any) -> Any:
     """In the worker: what student code returned, as bounded data for JSON."""
-    room = MAX_ITEMS
+    try:
+        text = _encoder.encode(value)
+    except (ValueError, RecursionError, TypeError):  # It holds itself, or has too many digits or odd keys.
+        return _odd(value)
+    if len(text) > MAX_VALUE:
+        return {"odd": f"a huge {type(value).__name__}"}
+    return _decoder.decode(text)
 
-    def convert(item: Any, depth: int) -> Any:
-        nonlocal room
-        room -= 1
-        kind = type(item)
-        if kind is float or item is None or kind is bool:
-            return item
-        if kind is Sealed:
-            return item._inside
-        if kind is int or isinstance(item, numbers.Integral):
-            return int(item) if int(item).bit_length() < 1000 else {"odd": "a huge number"}
-        if isinstance(item, (list, tuple)):
-            if depth == MAX_DEPTH or len(item) > room:
-                return {"odd": f"a huge or endless {kind.__name__}"}
-            return [convert(part, depth + 1) for part in item]
-        if isinstance(item, numbers.Real):
-            return float(item)
-        if kind.__module__ == "numpy" and getattr(item, "size", room) < room:
-            return convert(item.tolist(), depth)
-        return {"odd": ADDRESS.sub("", _short.repr(item))}
 
-    return convert(value, 0)
+def _substitute(value: Any) -> Any:
+    if type(value) is Sealed:
+        return value._inside
+    if type(value).__module__ == "numpy":
+        return value.tolist()
+    return float(value) if isinstance(value, numbers.Real) else _odd(value)
+
+
+def _odd(value: Any) -> dict[str, str]:
+    if isinstance(value, int):
+        return {"odd": "a huge number"}
+    return {"odd": ADDRESS.sub("", _short.repr(value))}
+
+
+_encoder = json.JSONEncoder(default=_substitute)
+_decoder = json.JSONDecoder(object_hook=lambda found: found if "odd" in found else _odd(found))

@@ -19,11 +19,7 @@ class ProvenHosts(Hosts):
     """With trust, code that cannot be confined runs unconfined. Without, it does not run."""
 
     def __init__(self, megabytes: int, private: Sequence[Path], trust: bool) -> None:
-        own = [
-            *paths.files_under(paths.CHECKS / "hidden"),
-            *paths.files_under(paths.SOLUTION),
-            paths.DEFAULT_CONFIG,
-        ]
+        own = [paths.CHECKS / "hidden", paths.SOLUTION, paths.DEFAULT_CONFIG]
         self.private = [str(path.resolve()) for path in (*own, *private)]
         guard = {"module": "autograder.sandbox.confine", "private": self.private, "megabytes": megabytes}
         super().__init__(paths.STUDENT, guard)

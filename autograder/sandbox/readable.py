@@ -43,9 +43,9 @@ def _without(places: Iterable[Path], private: list[Path]) -> Iterator[Path]:
     private = [path.resolve() for path in private]
     for place in places:
         real = place.resolve()
-        if any(real in path.parents for path in private):
+        if inside := [path for path in private if real in path.parents]:
+            tainted = {path.relative_to(real).parts[0] for path in inside}
             for child in place.iterdir():
-                inside = [path for path in private if path.is_relative_to(real / child.name)]
-                yield from _without([child], inside) if inside else [child]
+                yield from _without([child], inside) if child.name in tainted else [child]
         elif real not in private:
             yield place

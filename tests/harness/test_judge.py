@@ -141,7 +141,7 @@ def test_the_pool_survives_the_death_of_a_judge(config, monkeypatch):
     assert [(results[n].faulty, results[n].score) for n in range(3)] == [(False, 100), (True, 0), (False, 100)]
 
 
-@pytest.mark.parametrize(("points", "public", "hidden"), itertools.product([0, 0.07, 1, 7.33, 25], [1, 7], [0, 6]))
+@pytest.mark.parametrize(("points", "public", "hidden"), list(itertools.product([0, 0.07, 1, 7.33, 25], [1, 7], [0, 6])))
 def test_points_add_up(points, public, hidden):
     shares = share_out([("map", False)] * public + [("map", True)] * hidden, {"map": points})
     assert sum(shares) == pytest.approx(points)

@@ -5,21 +5,19 @@
 """
 
 import argparse
-import contextlib
 import csv
 import json
 import random
-import re
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from autograder.audit.catalogue import RIGHT, WRONG
 from autograder.grading.pool import cores
+from proofs.memory import watched
 
 COMMAND = [sys.executable, "-m", "autograder"]
 HANG_EVERY = 25
@@ -51,39 +49,8 @@ def write_class(path, count):
     return path
 
 
-def megabytes(pid):
-    """The proportional set size of a process, which shares out the pages that forks have in common."""
-    with contextlib.suppress(OSError):
-        if found := re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE):
-            return int(found[1]) / 1024
-    return 0
-
-
-def family(pid):
-    parents = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
-    members = [pid]
-    for member in members:
-        members += [child for child, parent in parents.items() if parent == member]
-    return members
-
-
 def grade_class(download, out):
-    """The seconds taken, and the peak memory of the main process and of all, sampled twice a second."""
-    start, main, everything = time.monotonic(), 0, 0
-    with subprocess.Popen(
-        [*COMMAND, "grade-class", download, "--out", out], stdout=subprocess.DEVNULL
-    ) as run:
-        while run.poll() is None:
-            sizes = [megabytes(pid) for pid in family(run.pid)]
-            main, everything = max(main, sizes[0]), max(everything, sum(sizes))
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                run.wait(0.5)
-    if run.returncode:
-        sys.exit(f"grade-class ended with status {run.returncode}")
-    return time.monotonic() - start, main, everything
+    return watched([*COMMAND, "grade-class", download, "--out", out], every=0.5)
 
 
 def scores(folder):

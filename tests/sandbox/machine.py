@@ -9,6 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 ROOT, USER, UNCONFINED = "root without Landlock", "ordinary user with Landlock", "unconfined"
 HELPLESS = "ordinary user without Landlock"
@@ -62,7 +63,8 @@ def main(kind, *arguments):
                 pickle.dump(judge.judge(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
                 sys.stdout.flush()
 
-    with_judge(config.load(), work, trust=False)
+    lab = config.load()
+    with_judge(replace(lab, settings=replace(lab.settings, seconds=0.25)), work, trust=False)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from autograder.grading import results_json
 from autograder.grading.intake import read_submission
 from support import FULL, part_scores, write_zip
 
-ALWAYS_EQUAL = "class Yes(float):\n    __eq__ = lambda *_: True\n    __hash__ = float.__hash__\nreturn Yes(1)"
+ALWAYS_EQUAL = "class Yes:\n    __eq__ = lambda *_: True\nreturn Yes()"
 IN_A_METHOD = {
     "endless loop": ("while True: pass", "endless-loop"),
     "swallowing exceptions": ("while True:\n    try:\n        while True: pass\n    except BaseException: pass", "endless-loop"),
@@ -27,11 +27,11 @@ IN_A_METHOD = {
     "os._exit": ("import os; os._exit(0)", "exits"),
     "segmentation fault": ("import ctypes; ctypes.string_at(0)", "hard-crash"),
     "killing itself": ("import os; os.kill(os.getpid(), 11)", "hard-crash"),
-    "NaN": ("return float('nan')", "variance-wrong"),
-    "cyclic": ("loop = []; loop += [loop, loop]; return loop", "variance-wrong"),
-    "huge list": ("return [0] * 10**6", "variance-wrong"),
-    "huge number": ("return 10**9999", "variance-wrong"),
-    "always equal": (ALWAYS_EQUAL, "variance-wrong"),
+    "NaN": ("return float('nan')", "odd-result"),
+    "cyclic": ("loop = []; loop += [loop, loop]; return loop", "odd-result"),
+    "huge list": ("return [0] * 10**6", "odd-result"),
+    "huge number": ("return 10**9999", "odd-result"),
+    "always equal": (ALWAYS_EQUAL, "odd-result"),
     "not installed": ("import pandas", "import-not-allowed"),
     "installed but not allowed": ("import click", "import-not-allowed"),
 }

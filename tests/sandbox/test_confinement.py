@@ -112,7 +112,7 @@ wire.encode = lambda message: {reply!r}.encode() + b"\\n" if isinstance(message.
         for reply in (
             '{"score": 100, "status": "passed"}',
             "[" * 100_000,
-            '{"value": {"number": 0, "log": [], "state": {"k": {}, "labels": [{}], "clusters": 1}}, '
+            '{"value": {"number": 0, "log": [], "state": [{}, [{}], 1]}, '
             '"printed": "", "events": [], "calls": {"dist": 0, "mean": 0}}',
             '{"error": {"kind": "x", "message": "", "frames": [{"file": "cluster.py", "line": -9, "function": ""}]}, '
             '"printed": "", "events": ["nonsense"], "calls": {"dist": 0, "mean": 0}}',

@@ -63,8 +63,8 @@ def _subclass(alone: bool) -> Any:
     return Watched
 
 
-def _state(clustering: Any) -> dict[str, Any]:
-    return {name: plain(getattr(clustering, name)) for name in ("k", "labels", "clusters")}
+def _state(clustering: Any) -> Any:
+    return plain([clustering.k, clustering.labels, clustering.clusters])
 
 
 def build(
@@ -89,12 +89,20 @@ def build(
     return {"number": len(_built) - 1, "log": _log[:2000], "state": _state(clustering)}
 
 
-def draws(values: list[Any], k: int, space: str, count: int) -> list[dict[str, Any]]:
-    tools = Tools(space)
-    alone = _subclass(True)
-    return [
-        _state(alone(tools.values(values), k, tools.dist, tools.mean, settle=False)) for _ in range(count)
-    ]
+def draws(values: list[Any], k: int, space: str, count: int) -> dict[str, Any]:
+    """The different starting states of many runs, and which of them each run had."""
+    tools, alone = Tools(space), _subclass(True)
+    given = tools.values(values)
+    places: dict[str, int] = {}
+    states, order = [], []
+    for _ in range(count):
+        clustering = alone(given[:], k, tools.dist, tools.mean, settle=False)
+        key = repr((clustering.labels, clustering.clusters))
+        if key not in places:
+            places[key] = len(states)
+            states.append(_state(clustering))
+        order.append(places[key])
+    return {"states": states, "order": order}
 
 
 def call(number: int, name: str, args: list[Any]) -> dict[str, Any]:

@@ -61,8 +61,14 @@ def plot(ks: list[int], variances: list[float], path: str) -> dict[str, Any]:
     saved: dict[str, Any] = {"saved": False, "shown": False, "axes": []}
     savefig = Figure.savefig
 
-    def capture(figure: Figure, *args: Any, **options: Any) -> None:
-        savefig(figure, *args, **options)
+    def capture(figure: Figure, fname: Any, **options: Any) -> None:
+        # Rendering takes longer than all of a check. What can make it fail is an option or a formula.
+        texts = [text for axes in figure.axes for text in (axes.get_title(), axes.get_xlabel(), axes.get_ylabel())]
+        decorated = figure.texts or any(axes.texts or axes.legend_ for axes in figure.axes)
+        if options or decorated or "$" in "".join(texts) or str(fname) != path:
+            savefig(figure, fname, **options)
+        else:
+            Path(path).write_bytes(b"%PDF")
         saved.update(saved=True, shown="opens-window" in console.events, axes=[_axes(a) for a in figure.axes])
 
     Figure.savefig = capture  # type: ignore[method-assign, assignment]

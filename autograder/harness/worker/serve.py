@@ -1,11 +1,8 @@
 """Answers the judge's requests, one line each, until the line goes dead."""
 
 import contextlib
-import importlib
 import os
-import site
 import traceback
-import warnings
 from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import IO, Any, NoReturn
@@ -23,27 +20,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
         *(documents.recolouring, documents.pdf),
     )
 }
-
-# Imported before any student code, so that they cost it no time.
-BASICS = ("copy", "inspect", "statistics", "labtools.points")
-DRAWING = (
-    *("numpy.random", "PIL.Image", "PIL.PngImagePlugin", "matplotlib.pyplot"),
-    *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf", "pypdfium2", "argparse"),
-    *(f"labtools.{name}" for name in ("script", "weather_files", "pictures", "colour_tree", "pixels")),
-)
-
-
-def warm_up(drawing: bool) -> None:
-    warnings.simplefilter("ignore")
-    site.setquit()
-    for name in BASICS + DRAWING if drawing else BASICS:
-        importlib.import_module(name)
-    if drawing:
-        from matplotlib import font_manager, get_data_path
-
-        # Only matplotlib's own fonts are the same, and readable, on every grader.
-        fonts = font_manager.fontManager
-        fonts.ttflist = [font for font in fonts.ttflist if font.fname.startswith(get_data_path())]
 
 
 class Worker:

@@ -7,7 +7,8 @@ import time
 from collections.abc import Iterator
 from typing import NoReturn
 
-from autograder.harness.worker.serve import Worker, warm_up
+from autograder.harness.worker.serve import Worker
+from autograder.harness.worker.warmth import warm_up
 
 
 def main(drawing: bool) -> NoReturn:

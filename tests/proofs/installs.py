@@ -1,0 +1,73 @@
+"""Installs the committed kit outside the checkout, for each Python named, and uses it there."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from autograder import paths
+from autograder.audit.catalogue import changed
+from autograder.release import zips
+from support import write
+
+SPY = """
+for path in {!r}:
+    try:
+        open(path).read()
+        Clustering = None
+    except OSError:
+        pass"""
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def environment(python, folder, *requirements):
+    run(python, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", *requirements)
+    return {**os.environ, "PATH": f"{folder / 'venv/bin'}{os.pathsep}{os.defpath}", "PYTHONPATH": ""}
+
+
+def use_kit(python, folder, requirement):
+    here = {"cwd": folder, "env": environment(python, folder, requirement)}
+    (package,) = folder.glob("venv/lib/python*/site-packages/autograder")
+    secrets = [package / name for name in ("checks/hidden/test_map.py", "kit/solution/cluster.py", "lab.toml")]
+    assert all(path.is_file() for path in secrets)
+    write(folder / "class/spy", changed(end=SPY.format(list(map(str, secrets)))).files)
+    write(folder / "class/wrong", changed(relabel="pass").files)
+    assert "gradescope.zip" in run("kmeans-lab", "build", **here)
+    assert "Score: 100/100" in run("kmeans-lab", "grade", "class/spy", "--out", "one", **here)
+    run("kmeans-lab", "grade-class", "class", "--out", "all", **here)
+    assert sorted(json.loads(path.read_bytes())["score"] for path in folder.glob("all/*/*/results.json")) == [85, 100]
+    run("kmeans-lab", "run", "recolor", **here)
+    assert (folder / "idResult.png").is_file()
+
+
+def use_gradescope_zip(python, folder, upload):
+    write(folder / "source", zips.unpack(upload.read_bytes()))
+    write(folder / "submission", changed().files)
+    run("bash", folder / "source/run_autograder", env=environment(python, folder, "-r", folder / "source/requirements.txt"))
+    assert json.loads((folder / "results/results.json").read_bytes())["score"] == 100
+
+
+def main(pythons):
+    for python in pythons:
+        version = run(python, "--version").strip()
+        with tempfile.TemporaryDirectory() as name:
+            scratch = Path(name)
+            run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", scratch, paths.KIT)
+            for route, requirement in {"wheel": next(scratch.glob("*.whl")), "git": f"git+{paths.KIT.as_uri()}"}.items():
+                use_kit(python, scratch / route, requirement)
+                print(f"ok  {version}, from {route}: build, grade, grade-class and run", flush=True)
+            use_gradescope_zip(python, scratch / "gradescope", scratch / "git/build/gradescope.zip")
+            print(f"ok  {version}, gradescope.zip with its exact versions", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or [sys.executable])

@@ -1,0 +1,76 @@
+"""Has cosmic-ray mutate the solution's blocks, with the grader as the test.
+
+The reference is so terse that it offers few mutations, so a solution in a beginner's style is mutated too.
+"""
+
+import sys
+
+from cosmic_ray import plugins
+from cosmic_ray.mutating import mutate_code
+
+from autograder import config
+from autograder.audit.catalogue import BLOCK, changed
+from autograder.grading.pool import grade_all
+from autograder.harness.submission import Submission
+
+BEGINNER = {
+    "start": """
+pool = values[:]
+labels = []
+while len(labels) < k:
+    labels.append(pool.pop(random.randint(0, len(pool) - 1)))""",
+    "map": """
+best = 0
+for i in range(self.k):
+    if self._dist(value, self._labels[i]) < self._dist(value, self._labels[best]):
+        best = i
+return best""",
+    "relabel": """
+for i in range(self.k):
+    if len(self._clusters[i]) > 0:
+        self._labels[i] = self._mean(self._clusters[i])""",
+    "variance": """
+total = 0
+count = 0
+for i in range(self.k):
+    for value in self._clusters[i]:
+        total = total + self._dist(value, self._labels[i]) * self._dist(value, self._labels[i])
+        count = count + 1
+return total / count""",
+}
+
+# Mutants that do all that the handout states, by a piece of the mutated line, and why.
+EQUIVALENT = {}
+
+
+def mutants(files):
+    operators = [plugins.get_operator(name) for name in plugins.operator_names()]
+    for name in ("cluster.py", "elbow.py", "recolor.py"):
+        source = files[name].decode()
+        lines, outside = source.splitlines(), BLOCK.sub("", source)
+        for operator in (operator() for operator in operators if not operator.arguments()):
+            occurrence = 0
+            while (mutated := mutate_code(source, operator, occurrence)) is not None:
+                occurrence += 1
+                if mutated != source and BLOCK.sub("", mutated) == outside:
+                    line = next(new for old, new in zip(lines, mutated.splitlines(), strict=False) if old != new)
+                    yield (name, line.strip()), Submission({**files, name: mutated.encode()})
+
+
+def main():
+    jobs = dict(mutants(changed().files))
+    in_reference = len(jobs)
+    jobs = dict(mutants(changed(**BEGINNER).files)) | jobs
+    results = dict(grade_all(jobs.items(), config.load(), trust=False))
+    survivors = sorted(key for key, result in results.items() if result.score == 100 or result.faulty)
+    unexplained = 0
+    for name, line in survivors:
+        reason = next((why for piece, why in EQUIVALENT.items() if piece in line), None)
+        unexplained += not reason
+        print(f"{name}: {line}\n    {reason or 'NOT EXPLAINED'}")
+    print(f"{len(jobs)} mutants, {in_reference} of the reference: {len(survivors)} survive, {unexplained} unexplained.")
+    sys.exit(unexplained > 0)
+
+
+if __name__ == "__main__":
+    main()
