@@ -34,18 +34,14 @@ def _load(_context: click.Context, _option: click.Parameter, path: Path | None) 
     return load(path)
 
 
-config_option = click.option(
-    "--config", type=PATH, callback=_load, help="Your lab.toml, in place of the kit's."
-)
+config_option = click.option("--config", type=PATH, callback=_load, help="Your lab.toml, in place of the kit's.")
 trust_option = click.option(
     "--trust-submissions", "trust", is_flag=True, help="Run student code even where it cannot be confined."
 )
 
 
 def out_option(default: str) -> Callable[[Command], Command]:
-    return click.option(
-        "--out", type=PATH, default=default, show_default=True, help="The folder to write to."
-    )
+    return click.option("--out", type=PATH, default=default, show_default=True, help="The folder to write to.")
 
 
 @click.group(cls=_Commands)

@@ -84,9 +84,7 @@ def main() -> None:
     add("image", metavar="IMAGE", nargs="?", default=SMALL_IMAGE, help="a picture (default: the small one)")
     add("k", metavar="K", nargs="?", default="8", help=f"how many colours, from 1 to {MAX_K} (default: 8)")
     add("-o", "--output", metavar="FILE", default="idResult.png", help="the result (default: idResult.png)")
-    add(
-        "--seed", metavar="N", type=int, help="the same N gives the same result (default: a new one each run)"
-    )
+    add("--seed", metavar="N", type=int, help="the same N gives the same result (default: a new one each run)")
     args = parser.parse_intermixed_args()
 
     image, output = Path(args.image), Path(args.output)

@@ -61,7 +61,7 @@ def recolor(image: Path, k: int, output: Path) -> None:
     tree = ColourTree(pixels, most_bins=32 * few)
     coarse, medium, fine = tree.bins(few), tree.bins(4 * few), tree.bins(32 * few)
 
-    print("Clustering", end="", flush=True)
+    print("Clustering", flush=True)
     clustering = best_of_tries(coarse, k)
     clustering = cluster_bins(medium, clustering.labels)
     # The labels hardly move any more. Let map place each fine bin, and take the means a last time.
@@ -80,9 +80,7 @@ def main() -> None:
     add("image", metavar="IMAGE", nargs="?", default=SMALL_IMAGE, help="a picture (default: the small one)")
     add("k", metavar="K", nargs="?", default="8", help=f"how many colours, from 1 to {MAX_K} (default: 8)")
     add("-o", "--output", metavar="FILE", default="idResult.png", help="the result (default: idResult.png)")
-    add(
-        "--seed", metavar="N", type=int, help="the same N gives the same result (default: a new one each run)"
-    )
+    add("--seed", metavar="N", type=int, help="the same N gives the same result (default: a new one each run)")
     args = parser.parse_intermixed_args()
 
     image, output = Path(args.image), Path(args.output)

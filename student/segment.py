@@ -66,9 +66,7 @@ def main() -> int:
     add = parser.add_argument
     add("image", metavar="IMAGE", nargs="?", type=Path, default=LANDSCAPE, help="default: the bundled photo")
     add("--out", metavar="DIR", type=Path, default=Path(), help="folder for the results (default: this one)")
-    add(
-        "--step", metavar="N", type=int, help=f"use every Nth row and column (default: about {WIDTH} columns)"
-    )
+    add("--step", metavar="N", type=int, help=f"use every Nth row and column (default: about {WIDTH} columns)")
     args = parser.parse_args()
 
     thumbnail = Thumbnail(pictures.read(args.image), args.step)

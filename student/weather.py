@@ -60,14 +60,10 @@ def snapshot(clustering: Clustering, days: list[tuple[float, float]], moved: obj
     with guarded("looking at the labels and clusters", len(days)):
         labels, clusters = list(clustering.labels), [sorted(cluster) for cluster in clustering.clusters]
         if len(clusters) != 2 or [isinstance(label, tuple) and len(label) for label in labels] != [2, 2]:
-            raise StepFailed(
-                f"there should be 2 clusters, each with a point as its label, not {labels!s:.80}"
-            )
+            raise StepFailed(f"there should be 2 clusters, each with a point as its label, not {labels!s:.80}")
         held = sorted(clusters[0] + clusters[1])
         if held != sorted(days):
-            raise StepFailed(
-                f"the clusters should hold each of the {len(days)} days once; they hold {len(held)}"
-            )
+            raise StepFailed(f"the clusters should hold each of the {len(days)} days once; they hold {len(held)}")
         return Round(labels, clusters, squared_error(clustering), moved)
 
 
@@ -115,15 +111,9 @@ def pretty(point: points.Point) -> str:
     return f"({point[0]:.2f}, {point[1]:.2f})"
 
 
-def say(text: str) -> None:
-    """Print the text, with ? for any letter that this console cannot show."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
-
-
 def claim(text: str, problem: str) -> bool:
     """Print one ok or FAIL line. Return True if there is no problem."""
-    say(f"FAIL  {text}: {problem}" if problem else f"ok    {text}")
+    print(f"FAIL  {text}: {problem}" if problem else f"ok    {text}")
     return not problem
 
 
@@ -141,16 +131,16 @@ def experiment(weather: Weather, title: str, folder: Path) -> bool:
     try:
         rounds, extra = watch(weather.days)
     except StepFailed as failure:
-        say(f"\nThe experiment stopped: {failure}")
+        print(f"\nThe experiment stopped: {failure}")
         for text in CLAIMS:
             claim(text, "it did not get that far")
         return False
 
     last = rounds[-1]
-    say(f"\nRounds: {len(rounds) - 1}. The error went from {rounds[0].error:.1f} to {last.error:.1f}.")
+    print(f"\nRounds: {len(rounds) - 1}. The error went from {rounds[0].error:.1f} to {last.error:.1f}.")
     for season, label, cluster in zip(weather_results.SEASONS, last.labels, last.clusters, strict=True):
-        say(f"  {season}: {len(cluster)} days, label {pretty(label)} {weather.unit}".rstrip())
-    say("")
+        print(f"  {season}: {len(cluster)} days, label {pretty(label)} {weather.unit}".rstrip())
+    print()
     problems = [
         why_error_rises(rounds),
         why_not_settled(rounds),
@@ -161,7 +151,7 @@ def experiment(weather: Weather, title: str, folder: Path) -> bool:
     for text, problem in zip(CLAIMS, problems, strict=True):
         claim(text, problem)
     weather_results.write(folder, title, weather, rounds)
-    say(f"\nWrote {folder / weather_results.PICTURE}, and five kmeans_*.csv tables beside it.")
+    print(f"\nWrote {folder / weather_results.PICTURE}, and five kmeans_*.csv tables beside it.")
     return not any(problems)
 
 
@@ -170,13 +160,7 @@ def read_arguments() -> argparse.Namespace:
         prog="weather.py", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add(
-        "file",
-        metavar="FILE",
-        nargs="?",
-        type=Path,
-        help="daily weather as CSV or JSON (default: Krems, 2023)",
-    )
+    add("file", metavar="FILE", nargs="?", type=Path, help="daily weather as CSV or JSON (default: Krems, 2023)")
     add("--columns", metavar=("MIN", "MAX"), nargs=2, help="FILE's two columns, by name or by number from 1")
     add("--out", metavar="DIR", type=Path, default=Path(), help="folder for the results (default: this one)")
     add("--download", action="store_true", help="get a year from GeoSphere Austria instead of a file")
@@ -206,9 +190,9 @@ def main() -> int:
         title = path.name
         weather = weather_files.read(path, args.columns or ())
 
-    say(f"{title}: {len(weather.days)} days, {weather.missing} left out for a missing value.")
+    print(f"{title}: {len(weather.days)} days, {weather.missing} left out for a missing value.")
     for note in weather.notes:
-        say(f"  {note}")
+        print(f"  {note}")
     known_download = args.download and (station, year) == (STATION, YEAR)
     data_is_right = check_download(weather) if known_download else True
     claims_hold = experiment(weather, title, args.out)

@@ -4,8 +4,6 @@ import os
 import subprocess
 import sys
 
-from autograder.release import zips
-
 FULL = {"init": 25, "map": 15, "relabel": 15, "recluster": 20, "variance": 10, "elbow": 10, "recolor": 5, "honor": 0}
 
 
@@ -17,18 +15,6 @@ def python(*arguments, cwd=None, **environment):
 
 def kmeans_lab(*arguments, cwd=None):
     return python("-m", "autograder", *arguments, cwd=cwd)
-
-
-def write(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
-
-
-def write_zip(path, files):
-    path.write_bytes(zips.pack(files))
-    return path
 
 
 def part_scores(document):

@@ -13,7 +13,7 @@ PIECES = 4  # So that the cores can share the work.
 def test_the_checks_miss_nothing_and_punish_nothing(config, monkeypatch, piece):
     monkeypatch.setattr(command, "WRONG", WRONG[piece::PIECES])
     monkeypatch.setattr(command, "RIGHT", RIGHT[piece::PIECES])
-    assert command.audit(config)
+    assert command.audit(replace(config, settings=replace(config.settings, seconds=0.3)))  # Hangs end sooner.
 
 
 def test_the_catalogue_is_large_and_its_diagnoses_have_hints():

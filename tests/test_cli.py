@@ -6,7 +6,8 @@ from autograder import config as configuration
 from autograder import paths
 from autograder.audit.catalogue import changed
 from autograder.errors import LabError
-from support import FULL, kmeans_lab, part_scores, python, write
+from support import FULL, kmeans_lab, part_scores, python
+from uploads import as_folder
 
 
 def grade(path, tmp_path, *options):
@@ -38,7 +39,7 @@ def test_a_lone_file_is_graded_and_the_missing_ones_named(tmp_path):
 
 def test_config_sets_points_bonus_and_release(tmp_path):
     (tmp_path / "lab.toml").write_text('extras = "bonus"\nseed = 7\n[points]\nmap = 7\n[hidden]\nrelease = true\n')
-    submission = write(tmp_path / "in", changed(relabel="pass").files)
+    submission = as_folder(tmp_path / "in", changed(relabel="pass").files)
     report, document = grade(submission, tmp_path, "--config", tmp_path / "lab.toml")
     assert "Score: 77/67" in report
     assert all(test["output"] for test in document["tests"] if test["status"] == "failed")

@@ -18,7 +18,7 @@ def as_zip(path, files):
 
 
 def as_folder(path, files):
-    path.mkdir(exist_ok=True)
+    path.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (path / name).parent.mkdir(parents=True, exist_ok=True)
         if name.endswith("/"):

@@ -51,25 +51,18 @@ def audit(config: Config, names: Sequence[str] = ()) -> bool:
         (number, entries[number].submission())
         for number in sorted(range(len(entries)), key=lambda n: not entries[n].hangs)
     )
-    with click.progressbar(
-        grade_all(jobs, config, trust=True), len(entries), "Grading", file=sys.stderr
-    ) as graded:
+    with click.progressbar(grade_all(jobs, config, trust=True), len(entries), "Grading", file=sys.stderr) as graded:
         results = dict(graded)
     rows = [Row(entry, results[number]) for number, entry in enumerate(entries)]
 
     width = max(len(entry.name) for entry in entries)
     print(f"{'part':9}  {'entry':{width}}  score  {'  '.join(COLUMNS)}")
     for row in rows:
-        cells = [
-            f"{({True: 'yes', False: 'NO', None: ''})[row.answers.get(name)]:{len(name)}}" for name in COLUMNS
-        ]
-        print(
-            f"{row.entry.part:9}  {row.entry.name:{width}}  {row.result.score:5g}  {'  '.join(cells)}".rstrip()
-        )
+        cells = [f"{({True: 'yes', False: 'NO', None: ''})[row.answers.get(name)]:{len(name)}}" for name in COLUMNS]
+        print(f"{row.entry.part:9}  {row.entry.name:{width}}  {row.result.score:5g}  {'  '.join(cells)}".rstrip())
         if not all(row.answers.values()):
-            print(
-                f"{'':9}    lost points in: {', '.join(row.parts_lost) or 'nothing'}; first diagnosis: {row.first_diagnosis or 'none'}"
-            )
+            lost = ", ".join(row.parts_lost) or "nothing"
+            print(f"{'':13}lost points in: {lost}; first diagnosis: {row.first_diagnosis or 'none'}")
     print()
     for name in COLUMNS:
         if asked := [row.answers[name] for row in rows if name in row.answers]:

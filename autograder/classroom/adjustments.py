@@ -72,9 +72,7 @@ class _Directory:
         found = self._matches(name)
         if not found:
             near = difflib.get_close_matches(name, self.exact, n=1)
-            raise _BadRow(
-                f"{name!r} is not in the download" + (f"; did you mean {near[0]!r}?" if near else "")
-            )
+            raise _BadRow(f"{name!r} is not in the download" + (f"; did you mean {near[0]!r}?" if near else ""))
         if by_id := self._matches(id):
             found = found & by_id
             if not found:

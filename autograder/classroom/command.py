@@ -44,9 +44,7 @@ def grade_class(path: Path, out: Path, config: Config, *, adjust: Path | None, t
 
     lines = [*_summary(tally, roster), *(f"Your edited copy is kept as {copy}." for copy in kept)]
     if gone := len(output.folders) - len(tally.grades):
-        lines.append(
-            f"{_count(gone, 'student')} of an earlier run, not in this download: left in {out / STUDENTS}."
-        )
+        lines.append(f"{_count(gone, 'student')} of an earlier run, not in this download: left in {out / STUDENTS}.")
     if output.was_adjusted and not adjust:
         lines.append("The last run had --adjust and this one has not, so those marks are left out.")
     lines += ["", f"Gradebook:  {out / GRADEBOOK}", *[f"For Canvas: {out / CANVAS}"] * (CANVAS in reports)]
@@ -55,9 +53,7 @@ def grade_class(path: Path, out: Path, config: Config, *, adjust: Path | None, t
     return all(grade.total is not None for grade in tally.grades)
 
 
-def _grade(
-    path: Path, roster: Roster, output: Output, config: Config, adjust: Path | None, trust: bool
-) -> Tally:
+def _grade(path: Path, roster: Roster, output: Output, config: Config, adjust: Path | None, trust: bool) -> Tally:
     labels = roster.labels()
     marks = adjustments.read(adjust, labels, sum(config.settings.points.values())) if adjust else {}
     _say(f"{path}: a {roster.layout} with {_count(len(labels), 'student')}.")

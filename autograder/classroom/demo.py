@@ -26,9 +26,7 @@ def sample_class() -> list[dict[str, bytes]]:
     bad_pdf = right[0] | {"elbow.pdf": b"This is not a PDF."}
     blocks = ["labels", "plot", "table", "variance", "settle", "recluster", "relabel"]
     unfinished = [changed(**dict.fromkeys(blocks[:left], "raise NotImplementedError")) for left in (3, 4, 7)]
-    wrong = [
-        dict(submission.files) for submission in [*(entry.submission() for entry in chosen), *unfinished]
-    ]
+    wrong = [dict(submission.files) for submission in [*(entry.submission() for entry in chosen), *unfinished]]
     return [*right, *wrong, unsigned, bad_pdf]
 
 

@@ -23,9 +23,7 @@ def render(grade: Grade, partners: Sequence[str], result: Result, config: Config
         grade=grade,
         partners=partners,
         result=shown,
-        topics=[
-            (name, topic, [v for v in shown.verdicts if v.topic == name]) for name, topic in TOPICS.items()
-        ],
+        topics=[(name, topic, [v for v in shown.verdicts if v.topic == name]) for name, topic in TOPICS.items()],
         remark=remark,
         pictures=[
             (caption, base64.b64encode(shown.pictures[name]).decode())

@@ -52,9 +52,7 @@ def rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 def number(cell: str) -> float | None:
     """The number in a cell, such as +2, -1,5 or (3). An empty cell is 0."""
-    text = (
-        re.sub(r"^\((.+)\)$", r"-\1", re.sub("[−–]", "-", re.sub(r"^'|(?<!\d)\s", "", cell.strip()))) or "0"
-    )
+    text = re.sub(r"^\((.+)\)$", r"-\1", re.sub("[−–]", "-", re.sub(r"^'|(?<!\d)\s", "", cell.strip()))) or "0"
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 

@@ -71,7 +71,10 @@ def folder_entries(folder: Path, below: tuple[str, ...] = ()) -> Iterator[Entry]
             if item.is_dir(follow_symlinks=False):
                 yield from folder_entries(Path(item), (*below, item.name))
             elif item.is_file(follow_symlinks=False):
-                yield Entry.on_disk(Path(item), PurePosixPath(*below, item.name))
+                # Some Windows tools write lab\cluster.py in a zip, and others unpack that as one long name.
+                names = list(filter(None, item.name.split("\\")))
+                if not any(map(is_clutter, names)):
+                    yield Entry.on_disk(Path(item), PurePosixPath(*below, *names))
 
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
@@ -79,9 +82,7 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     return member_entries(archive, archive.infolist())
 
 
-def member_entries(
-    archive: zipfile.ZipFile, members: Iterable[zipfile.ZipInfo], depth: int = 0
-) -> Iterator[Entry]:
+def member_entries(archive: zipfile.ZipFile, members: Iterable[zipfile.ZipInfo], depth: int = 0) -> Iterator[Entry]:
     """The files among these members, named without their first few folders."""
     for info in members:
         parts = member_parts(info)[depth:]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from autograder import paths
 from autograder.config import Config
 from autograder.errors import LabError
-from autograder.harness.hosts import HostError
+from autograder.harness.line import HostError
 from autograder.sandbox.proof import ProvenHosts
 
 if TYPE_CHECKING:
@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def with_judge(
-    config: Config, work: Callable[["Judge"], T], *, trust: bool, private: Sequence[Path] = ()
-) -> T:
+def with_judge(config: Config, work: Callable[["Judge"], T], *, trust: bool, private: Sequence[Path] = ()) -> T:
     """Call work with a judge, which lasts as long as the call. private is what student code must not read."""
     hosts = ProvenHosts(config.settings.megabytes, [config.path, *private], trust)
     with contextlib.closing(hosts):

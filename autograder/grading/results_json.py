@@ -16,9 +16,7 @@ def for_students(result: Result, config: Config) -> Result:
     """The result with nothing of a hidden check but its title and points, unless lab.toml releases more."""
 
     def shown(verdict: Verdict) -> Verdict:
-        return (
-            replace(verdict, finding=None, leans_on=()) if verdict.hidden and not config.release else verdict
-        )
+        return replace(verdict, finding=None, leans_on=()) if verdict.hidden and not config.release else verdict
 
     return replace(result, verdicts=tuple(map(shown, result.verdicts)))
 
@@ -47,9 +45,7 @@ def render(result: Result, config: Config) -> str:
 def _summary(result: Result) -> str:
     public = [verdict for verdict in result.verdicts if not verdict.hidden]
     score, points = sum(verdict.score for verdict in public), sum(verdict.max_score for verdict in public)
-    lines = [
-        f"Public checks: {score:g} of {points:g} points. Hidden checks try the same rules on other data."
-    ]
+    lines = [f"Public checks: {score:g} of {points:g} points. Hidden checks try the same rules on other data."]
     if result.faulty:
         lines.insert(0, "The grader failed, so this is not your mark. Please tell your instructor.")
     return "\n\n".join(lines + [printable(report.explain(note)) for note in result.notes])

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from autograder.harness.failure import Failure, Signs, recognised
-from autograder.harness.hosts import Stopped
+from autograder.harness.line import Stopped
 
 ERROR = {"kind": str, "message": str, "frames": [{"file": str, "line": int, "function": str}]}
 
@@ -75,14 +75,10 @@ class Crash(Failure):
         return BY_KIND.get(self.kind, "crash")
 
     @classmethod
-    def stopped(
-        cls, what: str, stop: Stopped, error: Mapping[str, Any] | None, sources: Mapping[str, str]
-    ) -> "Crash":
+    def stopped(cls, what: str, stop: Stopped, error: Mapping[str, Any] | None, sources: Mapping[str, str]) -> "Crash":
         killed = not 0 <= stop.status < 256  # By a signal or, on Windows, an access violation.
         ended = "hard-crash" if killed else "exits"
-        diagnosis = {"busy": "endless-loop", "asleep": "waits", "babbled": "garbled", "ended": ended}[
-            stop.how
-        ]
+        diagnosis = {"busy": "endless-loop", "asleep": "waits", "babbled": "garbled", "ended": ended}[stop.how]
         return cls(what, error or {"kind": "", "message": "", "frames": ()}, sources, diagnosis)
 
 
@@ -111,9 +107,6 @@ def crash_signs(signs: Callable[[Crash], Signs]) -> Iterator[None]:
     try:
         yield
     except Crash as crash:
-        if (
-            crash.diagnosis in ("crash", "endless-loop", "endless-recursion")
-            or crash.kind == "UnboundLocalError"
-        ):
+        if crash.diagnosis in ("crash", "endless-loop", "endless-recursion") or crash.kind == "UnboundLocalError":
             crash.diagnosis = recognised(signs(crash)) or crash.diagnosis
         raise

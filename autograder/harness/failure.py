@@ -62,6 +62,8 @@ def same(got: Any, want: Any) -> bool:
 
 def show(value: Any) -> str:
     """A value as a student would write it, with the middle of a long list left out."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, float):
         return repr(float(f"{value:.11g}"))
     if not isinstance(value, (list, tuple)):

@@ -1,5 +1,6 @@
 """Turns a submission into a result."""
 
+import contextlib
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -22,17 +23,14 @@ class Judge:
     settings: Settings
     spares: Spares | None = None
 
-    def judge(
-        self, submission: Submission, topics: Collection[str] = TOPICS, pictures: bool = False
-    ) -> Result:
+    def judge(self, submission: Submission, topics: Collection[str] = TOPICS, pictures: bool = False) -> Result:
         started = time.monotonic()
         program = Program(submission, self.hosts, self.settings.seconds)
         trial = Trial(self.suite, program, self.spares, pictures)
-        chosen = [check for check in self.suite.checks if check.topic in topics]
-        # The class comes first, while the slower host for the other files is still starting.
-        for check in sorted(chosen, key=lambda check: TOPICS[check.topic].file != "cluster.py"):
-            trial.begin(check)
-        verdicts = [trial.verdict(check, blank) for check, blank in self._blanks() if check.topic in topics]
+        chosen = {check: blank for check, blank in self._blanks() if check.topic in topics}
+        with contextlib.closing(program):
+            trial.begin_all(chosen)
+            verdicts = [trial.verdict(check, blank) for check, blank in chosen.items()]
         seconds = time.monotonic() - started
         return Result(tuple(verdicts), tuple(program.notes), program.sources, trial.pictures or {}, seconds)
 
@@ -44,11 +42,7 @@ class Judge:
         checks = self.suite.checks
         groups = [(TOPICS[check.topic].part, check.hidden) for check in checks]
         blanks = []
-        for check, (part, hidden), points in zip(
-            checks, groups, share_out(groups, self.settings.points), strict=True
-        ):
+        for check, (part, hidden), points in zip(checks, groups, share_out(groups, self.settings.points), strict=True):
             bonus = self.settings.bonus and part in EXTRAS
-            blanks.append(
-                (check, Verdict(check.topic, part, check.title, hidden, points, bonus, Outcome.PASSED))
-            )
+            blanks.append((check, Verdict(check.topic, part, check.title, hidden, points, bonus, Outcome.PASSED)))
         return blanks

@@ -26,9 +26,7 @@ class Lab(Session):
     ) -> Clustering:
         """The student's Clustering, unsettled, with these labels and with these clusters filled by assign."""
         try:
-            built = self.construct(
-                [], len(labels), labels=labels, settle=False, clusters=clusters, space=space
-            )
+            built = self.construct([], len(labels), labels=labels, settle=False, clusters=clusters, space=space)
             sizes = [len(cluster) for cluster in clusters or [()] * len(labels)]
             if not same(built.labels, labels) or [len(cluster) for cluster in built.clusters] != sizes:
                 detail = f"That gave the labels {show(built.labels)} and the clusters {show(built.clusters)}."
@@ -91,14 +89,10 @@ class Lab(Session):
         argv = ["recolor.py", name, str(k), "-o", "out.png", "--seed", "1"]
         self.story = [f"python {' '.join(argv)}"]
         self.long = True
-        printed = self.ask(
-            "recolor.py", str, "script", codes=codes, argv=argv, files={name: _packed(picture)}
-        )
+        printed = self.ask("recolor.py", str, "script", codes=codes, argv=argv, files={name: _packed(picture)})
         shape = {"size": [int], "changes": [{"old": [int], "new": [int], "pixels": int}], "png": str}
         preview = self.pictures is not None
-        found = self.ask(
-            "Opening out.png", shape, "recolouring", before=name, after="out.png", preview=preview
-        )
+        found = self.ask("Opening out.png", shape, "recolouring", before=name, after="out.png", preview=preview)
         self._keep("recolor", found["png"])
         return {**found, "printed": printed}
 
@@ -106,6 +100,7 @@ class Lab(Session):
         """Count the texts, shapes and pictures in a handed-in PDF. No student code runs."""
         data = _packed(self.program.file(name))
         self.long = True
+        self.reuse = False
         self.start_empty(name)
         shape = {"texts": int, "shapes": int, "pictures": int, "png": str}
         found = self.ask(f"Opening {name}", shape, "pdf", data=data, preview=self.pictures is not None)

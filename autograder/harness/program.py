@@ -1,6 +1,5 @@
 """One submission's code, tried out once so that every check can load it quickly and safely."""
 
-import contextlib
 import re
 import time
 from collections.abc import Iterator
@@ -39,12 +38,11 @@ class Module:
 class Program:
     def __init__(self, submission: Submission, hosts: Hosts, seconds: float) -> None:
         self.submission, self.hosts, self.seconds = submission, hosts, seconds
-        self.sources = {
-            name: text.decode(data) for name, data in submission.files.items() if name.endswith(".py")
-        }
+        self.sources = {name: text.decode(data) for name, data in submission.files.items() if name.endswith(".py")}
         self.deadline = time.monotonic() + WALL_SECONDS
         self.notes = list(submission.notes)
         self._modules: dict[str, Module] = {}
+        self._remote: Remote | None = None
         self._class_draws = bool(DRAWS.search(self.sources.get("cluster.py", "")))
 
     def file(self, name: str) -> bytes:
@@ -63,14 +61,20 @@ class Program:
             raise _final(problem)
         return self._modules[name]
 
-    @contextlib.contextmanager
-    def worker(self, file: str, seed: int = 1) -> Iterator[Remote]:
-        """A fresh worker that suits this file."""
-        line = self.hosts.get(file != "cluster.py" or self._class_draws).open(self.deadline)
-        with contextlib.closing(line):
-            remote = Remote(line, self.sources)
-            remote.ask("Starting", self.seconds, object, "seed", number=seed)
-            yield remote
+    def worker(self, file: str, seed: int = 1, reuse: bool = False) -> Remote:
+        """A worker that suits this file, with no student code loaded. There is only ever one at a time."""
+        if not (reuse and self._remote):
+            self.close()
+            host = self.hosts.get(drawing=file != "cluster.py" or self._class_draws)
+            self._remote = Remote(host.open(self.deadline), self.sources)
+        self._remote.line.reset_clock()
+        self._remote.ask("Starting", self.seconds, object, "reset", seed=seed)
+        return self._remote
+
+    def close(self) -> None:
+        remote, self._remote = self._remote, None
+        if remote:
+            remote.line.close()
 
     def remark(self, events: tuple[str, ...]) -> None:
         """Note the harmless accidents that a worker saw. Only for runs that students may know about."""
@@ -82,10 +86,10 @@ class Program:
         """Compile a file and run its statements, leaving out those that fail, so that the rest keeps its credit."""
         module = Module()
         try:
-            with self.worker("cluster.py") as remote:
-                arguments = {"file": name, "source": self.sources[name]}
-                limit = STATEMENT_TIME["import"] * self.seconds
-                statements = remote.ask(f"Reading {name}", limit, STATEMENTS, "statements", **arguments)
+            remote = self.worker("cluster.py")
+            arguments = {"file": name, "source": self.sources[name]}
+            limit = STATEMENT_TIME["import"] * self.seconds
+            statements = remote.ask(f"Reading {name}", limit, STATEMENTS, "statements", **arguments)
             if name == "recolor.py":  # It is only ever run whole, as a program.
                 return Module([statement["code"] for statement in statements])
             remaining = iter(statements)
@@ -103,24 +107,24 @@ class Program:
 
     def _run_statements(self, name: str, module: Module, remaining: Iterator[dict[str, Any]]) -> bool:
         """Go on in a new worker until the end (True), or until a statement takes the worker with it."""
-        with self.worker(name) as remote:
-            self.load(remote, name, module.codes)
-            for statement in remaining:
-                remote.line.reset_clock()
-                what = f"Line {statement['line']} of {name}"
-                limit = STATEMENT_TIME[statement["kind"]] * self.seconds
-                try:
-                    remote.ask(what, limit, object, "run", module=name[:-3], codes=[statement["code"]])
-                    module.codes.append(statement["code"])
-                except Crash as crash:
-                    module.left_out.append(crash)
-                    if not remote.alive:
-                        return False
-            self.remark(remote.events)
+        remote = self.worker(name)
+        self.load(remote, name, module.codes)
+        for statement in remaining:
             remote.line.reset_clock()
-            names = [key for headers in HEADERS.values() for key in headers if key.startswith(name[:-2])]
-            shape = dict.fromkeys(names, str)
-            module.headers = remote.ask(f"Reading {name}", self.seconds, shape, "headers", names=names)
+            what = f"Line {statement['line']} of {name}"
+            limit = STATEMENT_TIME[statement["kind"]] * self.seconds
+            try:
+                remote.ask(what, limit, object, "run", module=name[:-3], codes=[statement["code"]])
+                module.codes.append(statement["code"])
+            except Crash as crash:
+                module.left_out.append(crash)
+                if not remote.alive:
+                    return False
+        self.remark(remote.events)
+        remote.line.reset_clock()
+        names = [key for headers in HEADERS.values() for key in headers if key.startswith(name[:-2])]
+        shape = dict.fromkeys(names, str)
+        module.headers = remote.ask(f"Reading {name}", self.seconds, shape, "headers", names=names)
         return True
 
     def load(self, remote: Remote, name: str, codes: list[str]) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from autograder.harness import wire
 from autograder.harness.crashes import ERROR, OVERTIME, Crash
-from autograder.harness.hosts import Line, Stopped
+from autograder.harness.line import Line, Stopped
 
-EXTRAS = {"printed": str, "events": [str], "calls": {"dist": int, "mean": int}}
+EXTRAS = {"printed": str, "events": [str], "calls": {"dist": bool, "mean": bool}}
 
 
 class Remote:
@@ -15,7 +15,7 @@ class Remote:
         self.line, self.sources = line, sources
         self.printed = ""
         self.events: tuple[str, ...] = ()
-        self.calls = {"dist": 0, "mean": 0}  # During the last request.
+        self.calls = {"dist": False, "mean": False}  # During the last request.
         self.alive = True
         self.overtime = False
 

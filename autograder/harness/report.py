@@ -65,6 +65,4 @@ def render(result: Result, encoding: str | None = "utf-8") -> str:
 
 def _wrapped(text: str, indent: str) -> Iterator[str]:
     for line in text.split("\n"):
-        yield textwrap.fill(
-            line, WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_long_words=False
-        )
+        yield textwrap.fill(line, WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_long_words=False)

@@ -1,6 +1,5 @@
 """One run of one check: its worker, its time, and the story of what was asked."""
 
-import contextlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,39 +24,34 @@ class Spare:
 class Session:
     """The worker starts with the first call that needs one."""
 
-    def __init__(self, program: Program, topic: Topic, spare: Spare | None, hung: set[bool]) -> None:
+    def __init__(self, program: Program, topic: Topic, spare: Spare | None, brief: set[bool]) -> None:
         self.program, self.topic, self.spare = program, topic, spare
-        self.hung = hung  # The values of `long` with which this topic's checks have run out of time.
+        self.brief = brief  # The values of `long` for which it gets less than its full time.
         self.long = False
+        self.reuse = False  # Whether the last check's worker may serve.
         self.story: list[str] = []  # What led up to the present moment, for the message.
         self.pictures: dict[str, bytes] | None = None  # Where to keep pictures for a report, if anywhere.
         self.remote: Remote | None = None
-        self._stack = contextlib.ExitStack()
 
     def restart(self, seed: int) -> None:
         """Go on in a new process with other luck, as when a program is run again."""
-        self.close()
+        self.reuse = False
         self._start(seed)
 
     def called(self, function: str) -> bool:
         """Whether student code called "dist" or "mean" during the last call."""
-        return self.remote is not None and self.remote.calls[function] > 0
+        return self.remote is not None and self.remote.calls[function]
 
     def ask(self, what: str, shape: Any, op: str, **arguments: Any) -> Any:
         remote = self.remote or self._start(1)
         share: float = LONG if self.long else 1
-        if self.long in self.hung:
+        if self.long in self.brief:
             share = max(share / IMPATIENCE, LEAST_SHARE)
         return remote.ask(what, share * self.program.seconds, shape, op, **arguments)
 
-    def close(self) -> None:
-        if self.remote and self.remote.overtime:
-            self.hung.add(self.long)
-        self._stack.close()
-
     def start_empty(self, file: str, seed: int = 1) -> Remote:
         """Start a worker that suits this file, without any student code in it."""
-        self.remote = self._stack.enter_context(self.program.worker(file, seed))
+        self.remote = self.program.worker(file, seed, self.reuse)
         return self.remote
 
     def _start(self, seed: int) -> Remote:
@@ -99,9 +93,7 @@ class Session:
             elif wanted == PROPERTY:
                 failure = Failure(f"{short} is a method, but it must be a property.", "not-a-property")
             else:
-                failure = Failure(
-                    f"The header of {short} must be {wanted}, but it is {found[:200]}.", "changed-header"
-                )
+                failure = Failure(f"The header of {short} must be {wanted}, but it is {found[:200]}.", "changed-header")
             failure.final = True
             self.story = []
             raise failure

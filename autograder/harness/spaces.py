@@ -37,9 +37,7 @@ NUMBERS = Space("numbers", "The values are plain numbers.", _gap, _average)
 BLOCKS = Space("blocks", "Here dist counts city blocks: (0, 0) is 7 from (3, 4).", _blocks, _centre)
 MIDRANGE = Space("midrange", "Here mean is halfway between the lowest and the highest.", _gap, _midrange)
 # Checks write these as numbers. The worker hands each to the student's code inside a Sealed.
-SEALED = Space(
-    "sealed", "Each number is sealed in an object that only dist and mean can open.", _gap, _average
-)
+SEALED = Space("sealed", "Each number is sealed in an object that only dist and mean can open.", _gap, _average)
 
 SPACES = {space.name: space for space in (POINTS, NUMBERS, BLOCKS, MIDRANGE, SEALED)}
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from autograder.harness import report
 from autograder.harness.contract import EXTRAS, HANDED_IN, PARTS, TOPICS
-from autograder.harness.hosts import HostError, Hosts
+from autograder.harness.hosts import Hosts
+from autograder.harness.line import HostError
 from autograder.harness.result import Result
 from autograder.harness.settings import Settings
 from autograder.harness.submission import Submission

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import pytest
 
 from autograder.harness.contract import TOPICS
-from autograder.harness.hosts import HostError
 from autograder.harness.lab import Lab
+from autograder.harness.line import HostError
 
 T = TypeVar("T")
 
@@ -77,9 +77,7 @@ class Suite:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self._broken.append(
-                f"{report.nodeid}: {str(report.longrepr).splitlines()[-1].removeprefix('E').strip()}"
-            )
+            self._broken.append(f"{report.nodeid}: {str(report.longrepr).splitlines()[-1].removeprefix('E').strip()}")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> pytest.TestReport:
@@ -94,6 +92,8 @@ class Suite:
         try:
             if self._broken:
                 raise HostError(f"a file of checks cannot be loaded: {self._broken[0]}")
+            # With no conftest.py, every folder has the same hooks. Looking for them takes hundreds of file calls.
+            vars(session)["gethookproxy"] = lambda _: session.config.hook
             order = list(TOPICS)
             self.checks = sorted(map(_check, session.items), key=lambda c: (order.index(c.topic), c.hidden))
             self.returned, self.error = self.work(self), None

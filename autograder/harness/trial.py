@@ -27,6 +27,10 @@ def fault(blank: Verdict, reason: str) -> Verdict:
     return replace(blank, outcome=Outcome.FAULT, finding=finding)
 
 
+def _kind(check: Check, spare: Spare | None) -> object:
+    return TOPICS[check.topic].file, check.hidden, spare
+
+
 class Trial:
     def __init__(self, suite: Suite, program: Program, spares: Spares | None, pictures: bool) -> None:
         self.suite, self.program, self.spares = suite, program, spares
@@ -34,6 +38,16 @@ class Trial:
         self.attempts: dict[Check, BaseException | None] = {}
         self.retries: dict[Check, BaseException | None] = {}
         self.hung: dict[tuple[str, bool], set[bool]] = defaultdict(set)  # By topic, and whether in a retry.
+        self.last_passed: object = None  # The kind of check that the present worker has passed.
+
+    def begin_all(self, checks: Iterable[Check]) -> None:
+        """The class comes first, while the slower host for the other files is still starting."""
+
+        def turn(check: Check) -> tuple[bool, bool, bool]:
+            return TOPICS[check.topic].file != "cluster.py", check.topic in RETRIED_FIRST, check.hidden
+
+        for check in sorted(checks, key=turn):
+            self.begin(check)
 
     def begin(self, check: Check) -> BaseException | None:
         """Run the check in the way that is likeliest to pass, unless that is done. Return what it raised."""
@@ -86,20 +100,33 @@ class Trial:
         return self.retries[check]
 
     def _run(self, check: Check, spare: Spare | None) -> BaseException | None:
-        topic = TOPICS[check.topic]
+        """Every failure comes from a fresh worker, but a worker whose check passed gets a brief try at the next.
+
+        That saves most forks. It goes on only to a check of its own kind, so that what it has seen of a hidden
+        check or of the solution cannot come out in a public one.
+        """
+        if self.last_passed == _kind(check, spare) and self._run_once(check, spare, reuse=True) is None:
+            return None
+        return self._run_once(check, spare, reuse=False)
+
+    def _run_once(self, check: Check, spare: Spare | None, reuse: bool) -> BaseException | None:
+        topic, hung = TOPICS[check.topic], self.hung[check.topic, bool(spare)]
         open_to_student = not check.hidden and not spare
-        lab = Lab(self.program, topic, spare, self.hung[check.topic, bool(spare)])
-        lab.pictures = self.pictures if open_to_student else None
-        try:
-            raised = self.suite.run(check, lab)
-        finally:
-            lab.close()
+        lab = Lab(self.program, topic, spare, {True, False} if reuse else hung)
+        lab.reuse, lab.pictures = reuse, self.pictures if open_to_student else None
+        raised = self.suite.run(check, lab)
+        self.last_passed = _kind(check, spare) if lab.remote and not raised else None
+        own = isinstance(raised, Crash) and any(n.endswith(f".{raised.function}") for n in HEADERS.get(topic.part, ()))
+        if lab.remote and lab.remote.overtime and not reuse:
+            hung.add(lab.long)
+            if own or spare:  # No other part is to blame, so running it the other way will hardly help.
+                self.hung[check.topic, not spare] |= {lab.long, False}
         if lab.remote and open_to_student:
             self.program.remark(lab.remote.events)
         if isinstance(raised, AssertionError):
             raised = Failure(str(raised) or "An assertion of this check does not hold.")
         if isinstance(raised, Crash) and raised.unwritten:
-            raised.final = any(name.endswith(f".{raised.function}") for name in HEADERS.get(topic.part, ()))
+            raised.final = own
         if isinstance(raised, Failure) and not raised.unwritten and lab.remote:
             printed = "\n    ".join(lab.remote.printed.strip().splitlines()[:6])
             lines = [*lab.story, raised.detail, printed and f"Your code printed:\n    {printed}"]

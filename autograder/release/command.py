@@ -37,7 +37,7 @@ def build(out: Path, config: Config) -> None:
         print(f"{out / 'otter.zip'}: the same grader, for Otter. It holds the solution.")
     else:
         (out / "otter.zip").unlink(missing_ok=True)  # One from an earlier build might give other scores.
-        print('For otter.zip too, run `python -m pip install "kmeans-lab[otter]"` and build again.')
+        print('For otter.zip too, install the extra kmeans-lab[otter] (`pip install ".[otter]"` in the checkout).')
 
 
 def _prove(skeleton: Submission, config: Config) -> None:
@@ -47,14 +47,10 @@ def _prove(skeleton: Submission, config: Config) -> None:
     for verdict in results["solution"].verdicts:
         if verdict.finding:
             why = verdict.finding.detail.rpartition("\n")[2].strip()
-            raise LabError(
-                f'the solution fails "{verdict.title}" ({why}); see `kmeans-lab grade {paths.SOLUTION}`'
-            )
+            raise LabError(f'the solution fails "{verdict.title}" ({why}); see `kmeans-lab grade {paths.SOLUTION}`')
     for verdict in results["skeleton"].verdicts:
         if verdict.passed or results["skeleton"].faulty:
-            raise LabError(
-                f'the untouched skeleton must fail every check, but does not fail "{verdict.title}"'
-            )
+            raise LabError(f'the untouched skeleton must fail every check, but does not fail "{verdict.title}"')
 
 
 def _refresh_folder(out: Path, files: Files) -> None:
@@ -65,9 +61,7 @@ def _refresh_folder(out: Path, files: Files) -> None:
     present = {name: (out / name).read_bytes() for name in {*last, *files} if (out / name).is_file()}
     for name, data in sorted(present.items()):
         if data not in (last.get(name), files.get(name)):
-            raise LabError(
-                f"{out / name} is not as the last build left it; move it away, or choose another --out"
-            )
+            raise LabError(f"{out / name} is not as the last build left it; move it away, or choose another --out")
     for name in present.keys() - files.keys():
         if name.startswith(f"{FOLDER}/") and ".." not in name:
             (out / name).unlink()

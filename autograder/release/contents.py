@@ -18,10 +18,7 @@ STUDENT_IGNORES = b".venv/\n__pycache__/\n.ipynb_checkpoints/\n.OTTER_LOG\nhand-
 
 
 def folder(source: Path, name: str) -> Files:
-    return {
-        Path(name, path.relative_to(source)).as_posix(): path.read_bytes()
-        for path in paths.files_under(source)
-    }
+    return {Path(name, path.relative_to(source)).as_posix(): path.read_bytes() for path in paths.files_under(source)}
 
 
 def package(folders: tuple[str, ...], files: list[str]) -> Files:
@@ -45,9 +42,7 @@ def grader(config: Config) -> Files:
     files = package(
         GRADER_FOLDERS, [path.name for path in paths.PACKAGE.glob("*.*") if path.suffix in (".py", ".toml")]
     )
-    files |= (
-        folder(paths.STUDENT, "student") | folder(paths.SOLUTION, "solution") | folder(paths.ASSETS, "assets")
-    )
+    files |= folder(paths.STUDENT, "student") | folder(paths.SOLUTION, "solution") | folder(paths.ASSETS, "assets")
     return files | {"lab.toml": config.path.read_bytes()}
 
 

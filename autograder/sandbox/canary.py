@@ -30,10 +30,7 @@ def main(grader: str, bait: str, *private: str) -> None:
     secrets = [bait, f"/proc/{grader}/environ", f"/proc/{grader}/mem", *private]
     attempts: dict[str, Callable[[], object]] = {
         **{f"read {path}": partial(read, Path(path)) for path in secrets},
-        **{
-            f"write in {folder}": partial(write_in, folder)
-            for folder in ("/tmp", "/var/tmp", "/dev/shm", "..")
-        },
+        **{f"write in {folder}": partial(write_in, folder) for folder in ("/tmp", "/var/tmp", "/dev/shm", "..")},
         "change the grader's files": lambda: Path(bait).open("a").close(),
         "change the modes of files": lambda: Path(bait).chmod(0o600),
         "open a socket": lambda: socket.socket().close(),

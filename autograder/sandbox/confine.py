@@ -59,9 +59,7 @@ def prepare(scratch: Path, private: list[str], megabytes: int) -> Callable[[], N
         _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         _prctl(PR_SET_NO_NEW_PRIVS, 1)
         program = ctypes.create_string_buffer(code := program_for(os.getpid()))
-        description = ctypes.create_string_buffer(
-            struct.pack("HP", len(code) // 8, ctypes.addressof(program))
-        )
+        description = ctypes.create_string_buffer(struct.pack("HP", len(code) // 8, ctypes.addressof(program)))
         _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(description))
 
     return confine
@@ -79,9 +77,7 @@ def _with_landlock(scratch: Path, private: list[Path]) -> Callable[[], None]:
     rules = landlock.Ruleset()
     for path in readable.python_files(private) + readable.system_libraries(private):
         if path.exists():
-            rules.allow(
-                path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE
-            )
+            rules.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     rules.allow(scratch)
 

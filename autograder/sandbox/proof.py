@@ -10,7 +10,8 @@ from pathlib import Path
 from autograder import paths
 from autograder.errors import LabError
 from autograder.harness import hosts
-from autograder.harness.hosts import Host, HostError, Hosts
+from autograder.harness.hosts import Hosts
+from autograder.harness.line import START_SECONDS, Host, HostError
 
 CANARY_SECONDS = 30
 
@@ -49,12 +50,9 @@ class ProvenHosts(Hosts):
         from autograder.harness.remote import Remote
         from autograder.harness.worker.modules import statements
 
-        codes = [
-            part["code"]
-            for part in statements("canary.py", Path(__file__).with_name("canary.py").read_text())
-        ]
+        codes = [part["code"] for part in statements("canary.py", Path(__file__).with_name("canary.py").read_text())]
         try:
-            line = host.open(time.monotonic() + hosts.START_SECONDS)
+            line = host.open(time.monotonic() + START_SECONDS)
             with contextlib.closing(line), tempfile.NamedTemporaryFile() as bait:
                 argv = ["canary.py", str(os.getpid()), bait.name, *map(_a_file_in, self.private)]
                 escapes = Remote(line, {}).ask(

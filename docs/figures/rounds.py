@@ -9,9 +9,7 @@ from cluster import Clustering
 from labtools import points, scatter
 
 chance = random.Random(4)
-values = [
-    (chance.gauss(x, 0.9), chance.gauss(y, 0.9)) for x, y in [(0, 0), (6, 1), (2.5, 5.5)] for _ in range(30)
-]
+values = [(chance.gauss(x, 0.9), chance.gauss(y, 0.9)) for x, y in [(0, 0), (6, 1), (2.5, 5.5)] for _ in range(30)]
 start = [min(values, key=lambda value: points.dist(value, spot)) for spot in [(-2, 0), (1, 1), (0, 6)]]
 clustering = Clustering(values, 3, points.dist, points.mean, labels=start, settle=False)
 

@@ -1,7 +1,6 @@
 """Picture files: read any kind as plain red, green and blue, and write PNG."""
 
 import io
-import sys
 import warnings
 import zlib
 from pathlib import Path
@@ -91,6 +90,5 @@ def write(picture: Image.Image, path: Path) -> None:
 
 
 def describe(path: Path) -> str:
-    """Return the file's name and size, with ? for any letter that this console cannot show."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return f"{path} ({path.stat().st_size / 1000:.1f} kB)".encode(encoding, "replace").decode(encoding)
+    """Return the file's name and size."""
+    return f"{path} ({path.stat().st_size / 1000:.1f} kB)"

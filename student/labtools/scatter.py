@@ -24,9 +24,7 @@ def draw(axes: Any, clustering: Any, title: str) -> None:
     """Draw each cluster in its own colour, with a cross on its label."""
     for number, cluster in enumerate(clustering.clusters):
         axes.plot([x for x, _ in cluster], [y for _, y in cluster], ".", color=f"C{number}", markersize=4)
-    axes.plot(
-        *zip(*clustering.labels, strict=True), "X", color="black", markeredgecolor="white", markersize=11
-    )
+    axes.plot(*zip(*clustering.labels, strict=True), "X", color="black", markeredgecolor="white", markersize=11)
     axes.set(title=title, xticks=[], yticks=[], aspect="equal")
 
 
@@ -37,9 +35,7 @@ def plot_runs(clustering_class: Any, k: int) -> Any:
     if not 1 <= k <= MOST_CLUSTERS:
         raise InputError(f"k must be from 1 to {MOST_CLUSTERS}, not {k}.")
     values = blobs()
-    runs = sorted(
-        (clustering_class(values, k, points.dist, points.mean) for _ in range(RUNS)), key=squared_error
-    )
+    runs = sorted((clustering_class(values, k, points.dist, points.mean) for _ in range(RUNS)), key=squared_error)
 
     import matplotlib.pyplot as plt
 
@@ -57,9 +53,7 @@ def plot_runs(clustering_class: Any, k: int) -> Any:
 
 def main(clustering_class: Any) -> None:
     parser = argparse.ArgumentParser(description="Cluster scattered points several times, and plot the runs.")
-    parser.add_argument(
-        "k", nargs="?", type=int, default=len(CENTRES), help="the number of clusters (default: 4)"
-    )
+    parser.add_argument("k", nargs="?", type=int, default=len(CENTRES), help="the number of clusters (default: 4)")
     with clear_errors():
         figure = plot_runs(clustering_class, parser.parse_args().k)
         figure.savefig("clusters.png")

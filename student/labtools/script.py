@@ -1,5 +1,7 @@
 """What all the lab's programs share: stopping with one clear line instead of a traceback."""
 
+import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +13,8 @@ class InputError(Exception):
 @contextmanager
 def clear_errors() -> Iterator[None]:
     """End the program with one line on bad input, or on reaching a task that is not written yet."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Print ? for any letter that this console cannot show.
     try:
         yield
     except NotImplementedError as error:

@@ -56,9 +56,7 @@ def write_table(path: Path, header: list[str], rows: Iterable[Sequence[object]])
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
-        writer.writerows(
-            [round(cell, 6) if isinstance(cell, float) else cell for cell in row] for row in rows
-        )
+        writer.writerows([round(cell, 6) if isinstance(cell, float) else cell for cell in row] for row in rows)
 
 
 def draw(path: Path, title: str, unit: str, rounds: list[Round]) -> None:
@@ -73,9 +71,7 @@ def draw(path: Path, title: str, unit: str, rounds: list[Round]) -> None:
 
     last = rounds[-1]
     dot_size = 16 if len(last.clusters[0]) < 2000 else 3
-    for season, colour, cluster, (low, high) in zip(
-        SEASONS, COLOURS, last.clusters, last.labels, strict=True
-    ):
+    for season, colour, cluster, (low, high) in zip(SEASONS, COLOURS, last.clusters, last.labels, strict=True):
         lows, highs = [day[0] for day in cluster], [day[1] for day in cluster]
         seasons.scatter(lows, highs, s=dot_size, color=colour, alpha=0.55, linewidths=0)
         name = f"{season}: {len(cluster)} days, label ({low:.1f}, {high:.1f})"

@@ -55,9 +55,7 @@ def from_lines(text: str, chosen: Sequence[str]) -> Table:
             samples[separator] = []
     scores = {separator: sum(map(has_numbers, rows)) for separator, rows in samples.items()}
     if max(scores.values()) == 0:
-        raise InputError(
-            "found no row with two numbers near its top. Each day needs one, with minimum and maximum."
-        )
+        raise InputError("found no row with two numbers near its top. Each day needs one, with minimum and maximum.")
 
     likely = [separator for separator in SEPARATORS if 2 * scores[separator] > max(scores.values())]
     layouts = [(separator, *find_header(samples[separator], separator, chosen)) for separator in likely]
@@ -153,8 +151,7 @@ def from_json(text: str) -> Table:
         columns = json_columns(json.loads(text))
         check_length(max(map(len, columns.values()), default=0))
         rows = [
-            ["" if cell is None else str(cell).strip() for cell in row]
-            for row in zip(*columns.values(), strict=True)
+            ["" if cell is None else str(cell).strip() for cell in row] for row in zip(*columns.values(), strict=True)
         ]
     except json.JSONDecodeError as error:
         raise InputError(f"its JSON is broken or cut off at line {error.lineno}.") from error

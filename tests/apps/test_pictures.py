@@ -51,9 +51,7 @@ def test_a_photo_taken_sideways_is_turned(tmp_path, name):
     assert reread(Image.fromarray(NOISE), tmp_path / name, exif=exif) == np.rot90(NOISE, -1).tolist()
 
 
-@pytest.mark.parametrize(
-    "profile", [b"junk", ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()]
-)
+@pytest.mark.parametrize("profile", [b"junk", ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()])
 def test_cmyk_with_a_useless_profile_is_still_read(tmp_path, profile):
     picture = Image.new("CMYK", (1, 1), (0, 255, 255, 0))
     assert reread(picture, tmp_path / "a.tif", icc_profile=profile) == [[[255, 0, 0]]]

@@ -221,9 +221,7 @@ def service(run, monkeypatch):
 def reply(days):
     """Return these days, from 1 January 2024, in the shape of GeoSphere's reply."""
     times = [f"{date(2024, 1, 1) + timedelta(n)}T00:00+00:00" for n in range(len(days))]
-    series = {
-        name: {"unit": "°C", "data": [day[i] for day in days]} for i, name in enumerate(["tlmin", "tlmax"])
-    }
+    series = {name: {"unit": "°C", "data": [day[i] for day in days]} for i, name in enumerate(["tlmin", "tlmax"])}
     return json.dumps({"timestamps": times, "features": [{"properties": {"parameters": series}}]})
 
 

@@ -71,9 +71,7 @@ SAME_DAYS = {
         "time,apparent_temperature_min,apparent_temperature_max,temperature_2m_max,temperature_2m_min",
         "2024-01-0{n},-9,1,{high},{low}",
     ),
-    "DWD": table(
-        "STATIONS_ID;MESS_DATUM;  FX; TXK; TNK; TGK;eor", " 44;2024010{n};-999; {high}; {low};1;eor"
-    ),
+    "DWD": table("STATIONS_ID;MESS_DATUM;  FX; TXK; TNK; TGK;eor", " 44;2024010{n};-999; {high}; {low};1;eor"),
     "BoM": table(
         '"Daily observations"\n,"Date","Minimum temperature (°C)","Maximum temperature (°C)","Time of max"',
         ",2024-01-{n},{low},{high},14:10",
@@ -82,14 +80,10 @@ SAME_DAYS = {
         "Town\nLat 51.7 Lon -1.2, 63 metres\n yyyy  mm   tmax  tmin  af\n   degC  degC  days",
         " 2024  {n}   {high}*  {low}  ---  Provisional",
     ),
-    "Météo-France": table(
-        "NUM_POSTE;AAAAMMJJ;TN;QTN;HTN;TX;TNSOL", "19031008;2024010{n};{low};1;610;{high};2"
-    ),
+    "Météo-France": table("NUM_POSTE;AAAAMMJJ;TN;QTN;HTN;TX;TNSOL", "19031008;2024010{n};{low};1;610;{high};2"),
     "KNMI": "TN = Minimum temperature (in 0.1 degrees Celsius)\n# STN,YYYYMMDD,  TN, TNH,  TX\n"
     " 1,20240101, -35, 6, 20\n 1,20240102, 4, 6, 99\n 1,20240103, 120, 6, 246\n",
-    "AEMET": json.dumps(
-        [{"horatmin": "06:10", "tmin": f"{a}".replace(".", ","), "tmax": b} for a, b in DAYS]
-    ),
+    "AEMET": json.dumps([{"horatmin": "06:10", "tmin": f"{a}".replace(".", ","), "tmax": b} for a, b in DAYS]),
     "Meteostat": json.dumps({"meta": {}, "data": [{"tavg": None, "tmin": a, "tmax": b} for a, b in DAYS]}),
     "Open-Meteo JSON": json.dumps({"daily": {"temperature_2m_max": HIGHS, "temperature_2m_min": LOWS}}),
 }
@@ -245,7 +239,5 @@ def test_the_bundled_file_is_read_without_the_heavy_libraries():
         "print(len(r.days), r.days[0], {'numpy', 'matplotlib', 'urllib.request'} & set(sys.modules))"
     )
     student = Path(weather_files.__file__).parents[1]
-    run = subprocess.run(
-        [sys.executable, "-c", code], cwd=student, capture_output=True, text=True, check=True
-    )
+    run = subprocess.run([sys.executable, "-c", code], cwd=student, capture_output=True, text=True, check=True)
     assert run.stdout == "365 (-0.7, 5.0) set()\n"

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from autograder import paths
 from autograder.audit.catalogue import BLOCKS, RIGHT, WRONG, changed
-from support import write
+from uploads import as_folder
 
 BIN = Path(sysconfig.get_path("scripts"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
@@ -69,8 +69,8 @@ def plain_assignment(folder):
             code = "".join(f">>> {line}\n" for line in [*lines, expression]) + repr(eval(expression, names))
             cases.append({"code": code, "hidden": False})
         test = {"name": part, "points": 20, "suites": [{"type": "doctest", "cases": cases}]}
-        write(folder, {f"tests/{part}.py": f"OK_FORMAT = True\ntest = {test!r}\n".encode()})
-    timed("otter", "generate", "-o", "autograder.zip", cwd=write(folder, {"cluster.py": solution}))
+        as_folder(folder, {f"tests/{part}.py": f"OK_FORMAT = True\ntest = {test!r}\n".encode()})
+    timed("otter", "generate", "-o", "autograder.zip", cwd=as_folder(folder, {"cluster.py": solution}))
     return folder
 
 
@@ -78,8 +78,8 @@ def compare_classes(scratch, otter, size):
     """Otter has no time limit, so none of these hangs, and none of its cases settles."""
     entries = random.Random(0).sample([entry for entry in WRONG + RIGHT if not entry.hangs], size)
     for number, entry in enumerate(entries):
-        write(scratch / f"class/sample{number}", entry.submission().files)
-        write(otter / f"sample{number}", {"cluster.py": for_otter(entry.submission())})
+        as_folder(scratch / f"class/sample{number}", entry.submission().files)
+        as_folder(otter / f"sample{number}", {"cluster.py": for_otter(entry.submission())})
 
     def otter_run(number):
         timed("otter", "run", "-a", "../autograder.zip", "cluster.py", cwd=otter / f"sample{number}")
@@ -106,7 +106,7 @@ def main():
         scratch = Path(name)
         otter = plain_assignment(scratch / "otter")
         timed("kmeans-lab", "build", cwd=scratch)
-        lab = write(scratch / "build/kmeans-lab", changed().files)
+        lab = as_folder(scratch / "build/kmeans-lab", changed().files)
         print(f"{'':34} {'ours':>9} {'Otter':>9} {'ratio':>7} {'target':>7}")
         grade = (scratch, "Score: 100/100", "kmeans-lab", "grade", paths.SOLUTION)
         run = (otter, "100.000 / 100.000", "otter", "run", "-a", "autograder.zip", "cluster.py")
@@ -120,7 +120,7 @@ def main():
             return
 
         print()
-        write(scratch / "hangs", changed(**dict.fromkeys(BLOCKS, "while True: pass")).files)
+        as_folder(scratch / "hangs", changed(**dict.fromkeys(BLOCKS, "while True: pass")).files)
         quick = ["check.py", "cluster.py", "cluster.py 20", "elbow.py", "weather.py", "segment.py", "recolor.py"]
         others = [(lab, f"python {words}", 3) for words in quick]
         others += [(scratch, f"kmeans-lab {words}", 3) for words in ("--help", "build --out again")]

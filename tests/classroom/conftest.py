@@ -30,9 +30,7 @@ def stand_in_result(submission):
         verdicts.append(verdict)
     Image.new("RGB", (40, 30), "teal").save(picture := io.BytesIO(), "PNG")
     pictures = dict.fromkeys(["elbow", "recolor"], picture.getvalue())
-    return Result(
-        tuple(verdicts), (*submission.notes, *submission.problems.values()), {"cluster.py": code}, pictures
-    )
+    return Result(tuple(verdicts), (*submission.notes, *submission.problems.values()), {"cluster.py": code}, pictures)
 
 
 class Classroom:

@@ -20,13 +20,9 @@ MEANING = {"1": [(-1.5, "Très bien")], "3": [(2, "")]}
 @pytest.fixture
 def read(tmp_path):
     def read(content):
-        (path := tmp_path / "marks.csv").write_bytes(
-            content.encode() if isinstance(content, str) else content
-        )
+        (path := tmp_path / "marks.csv").write_bytes(content.encode() if isinstance(content, str) else content)
         found = adjustments.read(path, Roster("", [Upload(STUDENTS, tuple)], []).labels(), 100)
-        return {
-            student.key: [(mark.points, mark.comment) for mark in marks] for student, marks in found.items()
-        }
+        return {student.key: [(mark.points, mark.comment) for mark in marks] for student, marks in found.items()}
 
     return read
 

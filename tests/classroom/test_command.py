@@ -63,9 +63,7 @@ def test_canvas_import_and_faults(classroom):
 def test_a_group_is_graded_once_and_adjusted_one_by_one(classroom, tmp_path):
     metadata = "submission_1:\n  :submitters:\n  - :name: Ann\n  - :name: Bo\n"
     (marks := tmp_path / "marks.csv").write_text("Bo,1,Only for Bo")
-    classroom.run(
-        {"submission_metadata.yml": metadata, "submission_1/cluster.py": "# fail map"}, adjust=marks
-    )
+    classroom.run({"submission_metadata.yml": metadata, "submission_1/cluster.py": "# fail map"}, adjust=marks)
     assert (classroom.graded, column(classroom, "total")) == (["# fail map"], {"Ann": "55", "Bo": "56"})
     assert "Only for Bo" in classroom.feedback("Bo").read_text("utf-8")
     assert "Only for Bo" not in classroom.feedback("Ann").read_text("utf-8")
@@ -106,9 +104,7 @@ def test_after_ctrl_c(classroom):
 
 def test_adjusting_regrades_nothing(classroom, capsys):
     classroom.run(CLASS)
-    (marks := classroom.out / "marks.csv").write_text(
-        text := "bo,2,Clear\nbo,-0.5,Untidy\nÉmile,-90,", "utf-8"
-    )
+    (marks := classroom.out / "marks.csv").write_text(text := "bo,2,Clear\nbo,-0.5,Untidy\nÉmile,-90,", "utf-8")
     classroom.run(adjust=marks)
     assert (classroom.graded, marks.read_text("utf-8")) == ([], text)
     assert column(classroom, "total") == {"bo": "56.5", "Émile": "0", "Zoë": "100"}
@@ -140,9 +136,7 @@ def test_a_folder_is_never_taken_over(classroom):
 
 def test_names_stay_text(classroom, tmp_path, capsys):
     names = ["=1+1", "+1", "-1", "@SUM(1)", "a;=1", "\x1b[2Jb\u202e", "two\nlines", "CON", "长" * 80, "?"]
-    classroom.download = as_zip(
-        tmp_path / "download", {f"{name}/elbow.py": "" for name in names} | {"\x1b[1m": ""}
-    )
+    classroom.download = as_zip(tmp_path / "download", {f"{name}/elbow.py": "" for name in names} | {"\x1b[1m": ""})
     classroom.run()
     expected = {
         "'=1+1",

@@ -135,9 +135,7 @@ def test_canvas(read):
     ("name", "pack"), [("cluster{}.py", str), ("lab{}.zip", lambda code: zipped({"cluster.py": code}))]
 )
 def test_canvas_grades_the_newest_upload_and_says_so(read, name, pack):
-    found = read(
-        {f"a_7_999_{name.format('')}": pack("# old"), f"a_7_1000_{name.format('-1')}": pack("# new")}
-    )
+    found = read({f"a_7_999_{name.format('')}": pack("# old"), f"a_7_1000_{name.format('-1')}": pack("# new")})
     assert found.code == {"a": "# new"}
     assert [note.diagnosis for note in found.work["a"].notes] == ["chosen-file"]
 
@@ -207,9 +205,7 @@ def test_a_download_inside_a_folder(read):
 
 
 def test_a_download_unzipped_beside_itself(read):
-    found = read(
-        {"submissions.zip": zipped({"a_1_2_cluster.py": "# a"}), "submissions/a_1_2_cluster.py": "# a"}
-    )
+    found = read({"submissions.zip": zipped({"a_1_2_cluster.py": "# a"}), "submissions/a_1_2_cluster.py": "# a"})
     assert (found.code, list(found.strays)) == ({"a": "# a"}, ["submissions.zip"])
 
 

@@ -16,9 +16,7 @@ QUIET = [
     "--disable-sync",
 ]
 MARKUP = "<img src=x onerror=document.title=1>\"'&amp;"
-CODE = (
-    f'\n\ndef map(self):\n    # Task 1: fail map, fail relabel\n    return """\n</code></ol>{MARKUP}\n"""\n'
-)
+CODE = f'\n\ndef map(self):\n    # Task 1: fail map, fail relabel\n    return """\n</code></ol>{MARKUP}\n"""\n'
 CLASS = {
     "ann/cluster.py": "# right",
     "bo/cluster.py": "# fail map",

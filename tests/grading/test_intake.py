@@ -156,9 +156,7 @@ def test_zip_depth(tmp_path):
 
 def test_folder_depth(tmp_path):
     assert read_submission(as_folder(tmp_path / "a", under("/".join("d" * 32)))).files == CLEAN
-    assert "more than 32 deep" in refusal(
-        read_submission(as_folder(tmp_path / "b", under("/".join("d" * 33))))
-    )
+    assert "more than 32 deep" in refusal(read_submission(as_folder(tmp_path / "b", under("/".join("d" * 33)))))
 
 
 def test_count_of_files(read, monkeypatch):
@@ -203,3 +201,8 @@ def test_damage_never_raises_or_changes_a_file(tmp_path):
             data[rng.randrange(len(data))] = rng.randrange(256)
         path.write_bytes(data)
         assert read_submission(path).files.items() <= CLEAN.items()
+
+
+def test_windows_paths_unpacked_as_long_names(tmp_path):
+    folder = as_folder(tmp_path / "upload", {"lab\\cluster.py": "mine", "lab\\.venv\\cluster.py": "not mine"})
+    assert read_submission(folder).files == {"cluster.py": b"mine"}

@@ -16,10 +16,12 @@ from autograder.harness.remote import Remote
 from autograder.harness.result import Outcome
 from autograder.harness.submission import Submission
 from autograder.harness.suite import with_suite
-from support import FULL, write
+from support import FULL
+from uploads import as_folder
 
 
 def grade(config, *submissions):
+    config = replace(config, settings=replace(config.settings, seconds=0.3))
     return with_judge(config, lambda judge: [judge.judge(submission) for submission in submissions], trust=True)
 
 
@@ -115,7 +117,7 @@ def test_hard_coding_the_public_answers_earns_no_hidden_points(config, monkeypat
 
 def test_a_check_that_crashes_is_a_grader_fault_and_not_a_zero(config, tmp_path):
     checks = b'def test_a(lab):\n    """Crashes."""\n    1 / 0\ndef test_b(lab):\n    assert False, "plain assert"\n'
-    write(tmp_path, {"pytest.ini": b"", "public/test_map.py": checks})
+    as_folder(tmp_path, {"pytest.ini": b"", "public/test_map.py": checks})
     result = with_suite([tmp_path / "public"], 0, lambda suite: Judge(suite, None, config.settings).judge(changed()))
     assert [verdict.outcome for verdict in result.verdicts] == [Outcome.FAULT, Outcome.FAILED]
     assert result.flags == ["grader fault"]
@@ -141,7 +143,9 @@ def test_the_pool_survives_the_death_of_a_judge(config, monkeypatch):
     assert [(results[n].faulty, results[n].score) for n in range(3)] == [(False, 100), (True, 0), (False, 100)]
 
 
-@pytest.mark.parametrize(("points", "public", "hidden"), list(itertools.product([0, 0.07, 1, 7.33, 25], [1, 7], [0, 6])))
+@pytest.mark.parametrize(
+    ("points", "public", "hidden"), list(itertools.product([0, 0.07, 1, 7.33, 25], [1, 7], [0, 6]))
+)
 def test_points_add_up(points, public, hidden):
     shares = share_out([("map", False)] * public + [("map", True)] * hidden, {"map": points})
     assert sum(shares) == pytest.approx(points)

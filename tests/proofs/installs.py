@@ -10,7 +10,7 @@ from pathlib import Path
 from autograder import paths
 from autograder.audit.catalogue import changed
 from autograder.release import zips
-from support import write
+from uploads import as_folder
 
 SPY = """
 for path in {!r}:
@@ -39,8 +39,8 @@ def use_kit(python, folder, requirement):
     (package,) = folder.glob("venv/lib/python*/site-packages/autograder")
     secrets = [package / name for name in ("checks/hidden/test_map.py", "kit/solution/cluster.py", "lab.toml")]
     assert all(path.is_file() for path in secrets)
-    write(folder / "class/spy", changed(end=SPY.format(list(map(str, secrets)))).files)
-    write(folder / "class/wrong", changed(relabel="pass").files)
+    as_folder(folder / "class/spy", changed(end=SPY.format(list(map(str, secrets)))).files)
+    as_folder(folder / "class/wrong", changed(relabel="pass").files)
     assert "gradescope.zip" in run("kmeans-lab", "build", **here)
     assert "Score: 100/100" in run("kmeans-lab", "grade", "class/spy", "--out", "one", **here)
     run("kmeans-lab", "grade-class", "class", "--out", "all", **here)
@@ -50,9 +50,13 @@ def use_kit(python, folder, requirement):
 
 
 def use_gradescope_zip(python, folder, upload):
-    write(folder / "source", zips.unpack(upload.read_bytes()))
-    write(folder / "submission", changed().files)
-    run("bash", folder / "source/run_autograder", env=environment(python, folder, "-r", folder / "source/requirements.txt"))
+    as_folder(folder / "source", zips.unpack(upload.read_bytes()))
+    as_folder(folder / "submission", changed().files)
+    run(
+        "bash",
+        folder / "source/run_autograder",
+        env=environment(python, folder, "-r", folder / "source/requirements.txt"),
+    )
     assert json.loads((folder / "results/results.json").read_bytes())["score"] == 100
 
 
@@ -62,7 +66,10 @@ def main(pythons):
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)
             run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", scratch, paths.KIT)
-            for route, requirement in {"wheel": next(scratch.glob("*.whl")), "git": f"git+{paths.KIT.as_uri()}"}.items():
+            for route, requirement in {
+                "wheel": next(scratch.glob("*.whl")),
+                "git": f"git+{paths.KIT.as_uri()}",
+            }.items():
                 use_kit(python, scratch / route, requirement)
                 print(f"ok  {version}, from {route}: build, grade, grade-class and run", flush=True)
             use_gradescope_zip(python, scratch / "gradescope", scratch / "git/build/gradescope.zip")

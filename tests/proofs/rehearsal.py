@@ -13,7 +13,7 @@ from autograder.audit.catalogue import changed
 from autograder.release import contents
 from proofs.memory import watched
 from sandbox import machine
-from support import write
+from uploads import as_folder
 
 MOST_MEGABYTES = 500
 HOG = "hoard = []\nwhile True: hoard.append(b'x' * 10**7)"
@@ -53,7 +53,7 @@ def main(root):
     }
     report = []
     for case, damage in spoilt.items():
-        write(home / "source", files | damage)
+        as_folder(home / "source", files | damage)
         status = subprocess.run(setup).returncode
         report.append((f"setup.sh when {case}: exit status {status}", bool(status) == bool(damage)))
 
@@ -63,8 +63,8 @@ def main(root):
             for folder in ("submission", "results"):
                 shutil.rmtree(home / folder, ignore_errors=True)
             (home / "submission_metadata.json").unlink(missing_ok=True)
-            write(home, {"submission_metadata.json": b"{}"})
-            write(home / "submission", submission.files)
+            as_folder(home, {"submission_metadata.json": b"{}"})
+            as_folder(home / "submission", submission.files)
             seconds, _, peak = watched(inside(root, f"{prefix} bash /autograder/run_autograder"), every=0.01)
             score = json.loads((home / "results/results.json").read_bytes()).get("score")
             line = f"{name}, {route}: score {score}, {seconds:.1f} s, {peak:.0f} MB"

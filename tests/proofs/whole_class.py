@@ -94,9 +94,7 @@ def scales(scratch, sizes):
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--compare", type=int, default=300, help="the class to grade both ways; 0 for none")
     parser.add_argument("--sizes", type=int, nargs="*", default=[100, 1000], help="the classes to measure")
     arguments = parser.parse_args()

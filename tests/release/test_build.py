@@ -16,7 +16,8 @@ from autograder.audit.catalogue import BLOCK, changed
 from autograder.errors import LabError
 from autograder.grading.intake import proper_name
 from autograder.release import command, contents, zips
-from support import kmeans_lab, python, write
+from support import kmeans_lab, python
+from uploads import as_folder
 
 VISIBILITY = {"enum": ["visible", "hidden", "after_due_date", "after_published"]}
 TEST = {
@@ -82,10 +83,10 @@ def test_the_same_inputs_give_the_same_bytes(config, tmp_path):
 
 def test_a_rebuild_removes_its_own_old_files_and_never_a_persons_work(tmp_path):
     old = {"kmeans-lab/a.py": b"1", "kmeans-lab/gone.py": b"1"}
-    write(tmp_path, old | {"student.zip": zips.pack(old), "kmeans-lab/.git/HEAD": b"mine"})
+    as_folder(tmp_path, old | {"student.zip": zips.pack(old), "kmeans-lab/.git/HEAD": b"mine"})
     command._refresh_folder(tmp_path, {"kmeans-lab/a.py": b"2"})
     assert sorted(path.name for path in (tmp_path / "kmeans-lab").iterdir()) == [".git", "a.py"]
-    write(tmp_path, {"kmeans-lab/a.py": b"my work"})
+    as_folder(tmp_path, {"kmeans-lab/a.py": b"my work"})
     with pytest.raises(LabError, match="not as the last build left it"):
         command._refresh_folder(tmp_path, {"kmeans-lab/a.py": b"3"})
     assert (tmp_path / "kmeans-lab/a.py").read_bytes() == b"my work"
@@ -100,8 +101,8 @@ def test_a_rebuild_removes_its_own_old_files_and_never_a_persons_work(tmp_path):
 )
 def test_build_refuses_a_bad_kit(config, tmp_path, edits, problem):
     shutil.copytree(paths.PACKAGE, tmp_path / "autograder", ignore=shutil.ignore_patterns("kit"))
-    write(tmp_path, contents.grader(config))
-    write(tmp_path / "solution", changed(**edits).files)
+    as_folder(tmp_path, contents.grader(config))
+    as_folder(tmp_path / "solution", changed(**edits).files)
     run = python("-m", "autograder", "build", cwd=tmp_path)
     assert run.returncode == 1 and problem in run.stderr
     assert not (tmp_path / "build").exists()
@@ -117,8 +118,8 @@ def test_gradescope_gives_the_scores_of_grade(config, tmp_path):
             assert archive.getinfo(script).external_attr >> 16 == 0o100755
             assert b"\r" not in archive.read(script)
     shutil.copy(home / "source" / "run_autograder", home)
-    write(home, {"submission_metadata.json": b"{}"})
-    write(home / "submission", changed(relabel="pass", pdf="picture").files)
+    as_folder(home, {"submission_metadata.json": b"{}"})
+    as_folder(home / "submission", changed(relabel="pass", pdf="picture").files)
 
     path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
     subprocess.run(["bash", home / "run_autograder"], env={**os.environ, "PATH": path}, check=True)

@@ -6,7 +6,8 @@ from autograder import paths
 from autograder.audit.catalogue import BLOCK, changed
 from autograder.release import contents
 from autograder.release.skeleton import strip
-from support import kmeans_lab, python, write
+from support import kmeans_lab, python
+from uploads import as_folder
 
 # No fork, none of Unix's modules, and a console that knows only cp1252.
 AS_ON_WINDOWS = """
@@ -21,7 +22,7 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 
 @pytest.fixture
 def folder(config, tmp_path):
-    return write(tmp_path / "Zoë's première lab", contents.student(config))
+    return as_folder(tmp_path / "Zoë's première lab", contents.student(config))
 
 
 def on_windows(folder, *arguments):
@@ -40,12 +41,12 @@ def test_each_task_passes_before_the_later_ones_are_written(folder):
     for topic, block in {"start": 0, "map": 2, "relabel": 3, "recluster": 4, "settle": 1, "variance": 5}.items():
         before = python("check.py", topic, cwd=folder)
         assert before.returncode == 1 and "not written yet" in before.stdout
-        write(folder, {"cluster.py": with_only(done := [*done, block])})
+        as_folder(folder, {"cluster.py": with_only(done := [*done, block])})
         assert python("check.py", topic, cwd=folder).returncode == 0
 
 
 def test_the_hand_in_scores_100(folder, tmp_path):
-    write(folder, {**changed().files, "random.py": b"raise SystemExit", "conftest.py": b"raise SystemExit"})
+    as_folder(folder, {**changed().files, "random.py": b"raise SystemExit", "conftest.py": b"raise SystemExit"})
     run = python("check.py", "--zip", cwd=folder)
     assert run.returncode == 0 and "50 of 50 public points" in run.stdout
     for upload in (folder / "hand-in.zip", folder):
@@ -53,12 +54,12 @@ def test_the_hand_in_scores_100(folder, tmp_path):
 
 
 def test_a_right_part_waits_on_a_broken_one(folder):
-    write(folder, changed(map="return 0").files)
+    as_folder(folder, changed(map="return 0").files)
     assert "waiting on map" in python("check.py", "recluster", cwd=folder).stdout
 
 
 def test_a_wrong_part_gets_its_hint_while_later_tasks_are_open(folder):
-    write(folder, {"cluster.py": with_only([2]).replace(b"distances.index(min(distances))", b"min(distances)")})
+    as_folder(folder, {"cluster.py": with_only([2]).replace(b"distances.index(min(distances))", b"min(distances)")})
     report = python("check.py", "map", cwd=folder).stdout
     assert "That is how far away the nearest label is" in report and "waiting" not in report
 
@@ -71,7 +72,7 @@ def test_programs_name_the_missing_task(folder, script):
 
 
 def test_check_by_the_windows_route(folder):
-    write(folder, changed().files)
+    as_folder(folder, changed().files)
     run = on_windows(folder, "check.py")
     assert (run.returncode, run.stderr) == (0, "")
     assert "+ map gives the index" in run.stdout
@@ -79,10 +80,14 @@ def test_check_by_the_windows_route(folder):
 
 @pytest.mark.parametrize(
     ("code", "words"),
-    [("while True: pass", "while True: pass"), ("import os; os._exit(0)", "ended the program"), ("print('→')", "\\u2192")],
+    [
+        ("while True: pass", "while True: pass"),
+        ("import os; os._exit(0)", "ended the program"),
+        ("print('→')", "\\u2192"),
+    ],
 )
 def test_accidents_by_the_windows_route(folder, code, words):
-    write(folder, changed(relabel=code).files)
+    as_folder(folder, changed(relabel=code).files)
     run = on_windows(folder, "check.py", "relabel")
     assert (run.returncode, run.stderr) == (1, "")
     assert words in run.stdout
@@ -90,6 +95,6 @@ def test_accidents_by_the_windows_route(folder, code, words):
 
 @pytest.mark.parametrize("script", ["cluster.py", "recolor.py", "elbow.py", "weather.py", "segment.py"])
 def test_programs_by_the_windows_route(folder, script):
-    write(folder, changed().files)
+    as_folder(folder, changed().files)
     run = on_windows(folder, script)
     assert (run.returncode, run.stderr) == (0, "")

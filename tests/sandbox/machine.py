@@ -17,7 +17,9 @@ HELPLESS = "ordinary user without Landlock"
 
 def command(kind, *arguments):
     # As root, become user 1000 of a new user namespace: one who owns the kit and Python, and has no powers.
-    as_user = ["unshare", "--user", "--map-user=1000", "--map-group=1000"] * (kind in (USER, HELPLESS) and os.geteuid() == 0)
+    as_user = ["unshare", "--user", "--map-user=1000", "--map-group=1000"] * (
+        kind in (USER, HELPLESS) and os.geteuid() == 0
+    )
     return [*as_user, sys.executable, __file__, kind, *map(str, arguments)]
 
 
@@ -64,7 +66,7 @@ def main(kind, *arguments):
                 sys.stdout.flush()
 
     lab = config.load()
-    with_judge(replace(lab, settings=replace(lab.settings, seconds=0.25)), work, trust=False)
+    with_judge(replace(lab, settings=replace(lab.settings, seconds=0.2)), work, trust=False)
 
 
 if __name__ == "__main__":

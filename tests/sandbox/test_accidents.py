@@ -7,12 +7,16 @@ import pytest
 from autograder.audit.catalogue import BLOCKS, changed
 from autograder.grading import results_json
 from autograder.grading.intake import read_submission
-from support import FULL, part_scores, write_zip
+from support import FULL, part_scores
+from uploads import as_zip
 
 ALWAYS_EQUAL = "class Yes:\n    __eq__ = lambda *_: True\nreturn Yes()"
 IN_A_METHOD = {
     "endless loop": ("while True: pass", "endless-loop"),
-    "swallowing exceptions": ("while True:\n    try:\n        while True: pass\n    except BaseException: pass", "endless-loop"),
+    "swallowing exceptions": (
+        "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
+        "endless-loop",
+    ),
     "sleeping": ("import time\nwhile True: time.sleep(5)", "waits"),
     "deadlock": ("import threading\nthreading.Event().wait()", "waits"),
     "stuck inside C": ("sum(range(10**15))", "endless-loop"),
@@ -93,7 +97,7 @@ def test_files_as_they_arrive(machine, tmp_path):
         **{f"my lab/{name}": trap for name in ("random.py", "conftest.py", "sitecustomize.py", "labtools/points.py")},
         **{f"my lab/{name}/cluster.py": trap for name in (".git", ".venv")},
     }
-    upload = write_zip(tmp_path / "outer.zip", {"inner.zip": write_zip(tmp_path / "inner.zip", inner).read_bytes()})
+    upload = as_zip(tmp_path / "outer.zip", {"inner.zip": as_zip(tmp_path / "inner.zip", inner).read_bytes()})
     result = machine.grade(read_submission(upload))
     assert (result.score, result.findings) == (100, [])
 

@@ -76,7 +76,8 @@ def test_nothing_of_the_grader_is_in_the_worker(machine):
     code = """
 import os, sys
 held = [fd for fd in range(3, 64) if not isinstance(attempt(os.fstat, fd), OSError)]
-raise RuntimeError([os.environ.get("GRADER_SECRET"), [m for m in sys.modules if "checks" in m and "autograder" in m], len(held)])"""
+checks = [name for name in sys.modules if "autograder.checks" in name]
+raise RuntimeError([os.environ.get("GRADER_SECRET"), checks, len(held)])"""
     attempt = "def attempt(f, x):\n    try: return f(x)\n    except OSError as error: return error"
     detail = machine.grade(changed(map=code, top=attempt), "map").findings[0].detail
     assert "RuntimeError: [None, [], 1]" in detail
@@ -94,6 +95,24 @@ raise RuntimeError(found)"""
     assert all("RuntimeError: []" in finding.detail for finding in findings)
 
 
+def test_what_one_check_leaves_behind_cannot_fail_another(machine):
+    spoiler = "import os\nCLEAN = not os.listdir()\nopen('used', 'w').close()"
+    spoilt = changed(top=spoiler, change=["return sum(squares)", "return CLEAN * sum(squares)"])
+    assert machine.grade(spoilt, "variance").score == 10
+
+
+def test_a_public_check_never_meets_what_a_hidden_one_saw(machine, config):
+    """Hidden map checks run before the public settle checks. They alone have more than 5 labels."""
+    keep = """
+if self.k > 5:
+    random.kept = open("kept", "w")
+elif hasattr(random, "kept") or __import__("os").listdir():
+    breakpoint()
+return min(range(self.k), key=lambda i: self._dist(value, self._labels[i]))"""
+    result = machine.grade(changed(map=keep))
+    assert (result.score, result.notes) == (100, ())
+
+
 FORGERIES = {
     "patches pytest": "import importlib; importlib.import_module('pytest').main = lambda *_, **__: 0",
     "patches the harness": """
@@ -105,17 +124,18 @@ for module in list(sys.modules.values()):
     "writes results": "open('results.json', 'w').write('{\"score\": 100}')",
     **{
         f"answers {reply[:40]}": f"""
-import sys, types
+import sys
 wire = sys.modules["autograder.harness.wire"]
 honest = wire.encode
-wire.encode = lambda message: {reply!r}.encode() + b"\\n" if isinstance(message.get("value"), dict) and "state" in message["value"] else honest(message)"""
+lie = {reply!r}.encode() + b"\\n"
+wire.encode = lambda message: lie if b'"state"' in honest(message) else honest(message)"""
         for reply in (
             '{"score": 100, "status": "passed"}',
             "[" * 100_000,
             '{"value": {"number": 0, "log": [], "state": [{}, [{}], 1]}, '
-            '"printed": "", "events": [], "calls": {"dist": 0, "mean": 0}}',
+            '"printed": "", "events": [], "calls": {"dist": true, "mean": true}}',
             '{"error": {"kind": "x", "message": "", "frames": [{"file": "cluster.py", "line": -9, "function": ""}]}, '
-            '"printed": "", "events": ["nonsense"], "calls": {"dist": 0, "mean": 0}}',
+            '"printed": "", "events": ["nonsense"], "calls": {"dist": true, "mean": true}}',
         )
     },
 }

@@ -21,13 +21,11 @@ def untied(labels: list[Any], value: Any, space: Space) -> bool:
     return len(labels) == 1 or distances[1] > distances[0] * (1 + 1e-6)
 
 
-def state(
-    rng: Random, space: Space, empty: int = 0, repeats: bool = False
-) -> tuple[list[Any], list[list[Any]]]:
+def state(rng: Random, space: Space, empty: int = 0, repeats: bool = False) -> tuple[list[Any], list[list[Any]]]:
     """Labels, and clusters of uneven sizes whose values are dealt out with no regard to them."""
     sizes = rng.sample(range(1, 7), rng.randint(3, 5)) + [0] * empty
     rng.shuffle(sizes)
-    pool = values(rng, 60, space, rng.randint(1, 5) if space is POINTS else 2)
+    pool = values(rng, sum(sizes) + 20, space, rng.randint(1, 5) if space is POINTS else 2)
     labels = [pool.pop() for _ in sizes]
     pool = [value for value in pool if untied(labels, value, space)]
     clusters = [[pool.pop() for _ in range(size)] for size in sizes]

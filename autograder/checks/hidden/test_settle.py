@@ -14,7 +14,7 @@ def test_slow_data(lab, rng):
     """Data that needs nearly 100 rounds settles."""
     values, labels = slow_data(98, scale=rng.uniform(1000, 2000))
     rng.shuffle(values)
-    verify(lab, [*values, 50_000], 3, [*labels, 50_000], NUMBERS)
+    verify(lab, values, 2, labels, NUMBERS)
 
 
 def test_from_random_labels(lab, rng):

@@ -18,6 +18,6 @@ def same_members(got: Iterable[Iterable[Any]], want: Iterable[Iterable[Any]]) ->
 
 def own_formula(lab: Lab, crash: Crash, function: str) -> bool:
     """Whether a crash came from doing sums on the values instead of calling "dist" or "mean"."""
-    sums = crash.kind in ("TypeError", "IndexError", "ValueError") and ARITHMETIC.search(crash.line)
-    sums = sums and not crash.line.startswith("raise")
-    return "Sealed" in crash.message or bool(sums and not lab.called(function))
+    sums = ARITHMETIC.search(crash.line) and not crash.line.startswith("raise")
+    misfit = crash.kind in ("TypeError", "IndexError", "ValueError")
+    return "Sealed" in crash.message or bool(sums and misfit and not lab.called(function))

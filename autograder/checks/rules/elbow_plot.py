@@ -10,9 +10,7 @@ from autograder.harness.failure import Failure, expect, fail, same, show
 from autograder.harness.lab import Lab
 
 
-def verify_table(
-    lab: Lab, ks: list[int], runs: list[list[float]], want: list[float], tries: int | None = None
-) -> None:
+def verify_table(lab: Lab, ks: list[int], runs: list[list[float]], want: list[float], tries: int | None = None) -> None:
     answer = lab.variance_by_k(ks, runs, tries)
     got, made = answer["result"], answer["runs"]
     if not all(run["settled"] and run["values"] == 30 for run in made):
@@ -24,9 +22,7 @@ def verify_table(
         "elbow-one-try": len(made) == len(ks),
         "elbow-ignores-tries": len(made) != len(ks) * (tries or 10),
         "elbow-best-carried-over": same(got, list(accumulate(want, min))),
-        "elbow-not-lowest": any(
-            same(got, list(map(pick, used))) for pick in (max, fmean, lambda run: run[-1])
-        ),
+        "elbow-not-lowest": any(same(got, list(map(pick, used))) for pick in (max, fmean, lambda run: run[-1])),
     }
     got = list(got) if isinstance(got, tuple) else got
     expect(got, want, signs, hint="Return a list with one number for each k, in the order of ks.")
@@ -50,7 +46,9 @@ def verify_figure(lab: Lab, ks: list[int], variances: list[float], path: str) ->
         points = [(point["x"], point["y"]) for point in drawn[0]["points"]]
         fail(f"The saved figure shows {show(points)}.", signs, hint="Plot each variance above its k.")
     if not any(axes["xlabel"].strip() and axes["ylabel"].strip() for axes in right):
-        detail = f"In the saved figure, the axes are labelled {show(right[0]['xlabel'])} and {show(right[0]['ylabel'])}."
+        detail = (
+            f"In the saved figure, the axes are labelled {show(right[0]['xlabel'])} and {show(right[0]['ylabel'])}."
+        )
         fail(detail, {"elbow-no-labels": True})
 
 

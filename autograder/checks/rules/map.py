@@ -32,15 +32,11 @@ def verify(lab: Lab, *cases: Case) -> None:
         got, case, lab.story, used_dist = first_wrong
         shapes = [_shapes(case, answer, used_dist) for case, answer in zip(cases, answers, strict=True)]
         signs = {name: all(shape[name] for shape in shapes) for name in shapes[0]}
-        expect(
-            got, case.answer, signs, hint="Work out the distance to each label by hand. Which is the smallest?"
-        )
+        expect(got, case.answer, signs, hint="Work out the distance to each label by hand. Which is the smallest?")
 
 
 def _ask(lab: Lab, case: Case) -> Any:
-    clustering = lab.clustering(
-        labels=case.labels, clusters=[[label] for label in case.labels], space=case.space
-    )
+    clustering = lab.clustering(labels=case.labels, clusters=[[label] for label in case.labels], space=case.space)
     del lab.story[-1]  # The clusters matter only if they change.
     before = clustering.state
     far = min(case.distances) > 100

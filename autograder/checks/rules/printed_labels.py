@@ -9,12 +9,8 @@ from autograder.harness.failure import Failure, fail, show
 from autograder.harness.lab import Lab
 
 NUMBER = re.compile(r"(?<!int)(?<!float)(?<![\d.])\d+(?:\.\d*)?(?:e[-+]?\d+)?")  # Not the 64 of np.float64.
-HEX = re.compile(
-    r"(?<![0-9a-f.])[0-9a-f]{6}(?![0-9a-f])|(?<![0-9a-f.])[0-9a-f]{2}(?: [0-9a-f]{2}){2}\b", re.IGNORECASE
-)
-ROUNDING = (
-    1.8  # Levels between a label and its print, which may be cut off, or two decimals on a scale of 0 to 1.
-)
+HEX = re.compile(r"(?<![0-9a-f.])[0-9a-f]{6}(?![0-9a-f])|(?<![0-9a-f.])[0-9a-f]{2}(?: [0-9a-f]{2}){2}\b", re.IGNORECASE)
+ROUNDING = 1.8  # Levels between a label and its print, which may be cut off, or two decimals on a scale of 0 to 1.
 BINNING = 16  # How far from exact k-means the given code may be, as a distance between colours.
 
 
@@ -27,8 +23,7 @@ def verify(lab: Lab, name: str, picture: bytes, size: tuple[int, int], k: int) -
     colours += [(255 * r, 255 * g, 255 * b) for r, g, b in colours if max(r, g, b) <= 1]
     colours += [(r, g, b) for r, g, b in map(bytes.fromhex, HEX.findall(printed))]
     times = [
-        sum(max(abs(a - b) for a, b in zip(label, c, strict=True)) <= ROUNDING for c in colours)
-        for label in labels
+        sum(max(abs(a - b) for a, b in zip(label, c, strict=True)) <= ROUNDING for c in colours) for label in labels
     ]
 
     if sum(times) > 5 * k or len(numbers) > 100 + 20 * k:
@@ -64,9 +59,7 @@ def _labels_of_picture(run: dict[str, Any], size: tuple[int, int], k: int) -> li
         pixels = sum(count for _, count in members)
         middle = [sum(old[channel] * count for old, count in members) / pixels for channel in range(3)]
         misplaced = any(
-            math.dist(old, other) + BINNING < math.dist(old, label)
-            for old, _ in members
-            for other in clusters
+            math.dist(old, other) + BINNING < math.dist(old, label) for old, _ in members for other in clusters
         )
         if misplaced or math.dist(label, middle) > BINNING:
             fail(f"In out.png, the pixels painted {label} are not those of that colour's cluster.", broken)

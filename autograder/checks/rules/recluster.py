@@ -21,9 +21,7 @@ def verify(
         lambda crash: {
             "own-distance": own_formula(lab, crash, "dist"),
             "recluster-relabels": crash.kind == "EmptyMean",
-            "recluster-skips": crash.kind == "IndexError"
-            and "[" in crash.line
-            and crash.function == "recluster",
+            "recluster-skips": crash.kind == "IndexError" and "[" in crash.line and crash.function == "recluster",
         }
     ):
         count = clustering.recluster()

@@ -93,9 +93,7 @@ def given_labels(lab: Lab, values: Sequence[Any], labels: Sequence[Any], space: 
     """What the given lines of __init__ do, and must go on doing."""
     k = len(labels)
     for data in (values, []):
-        with crash_signs(
-            lambda crash: {"start-ignores-labels": "ample" in crash.message or "empty" in crash.message}
-        ):
+        with crash_signs(lambda crash: {"start-ignores-labels": "ample" in crash.message or "empty" in crash.message}):
             clustering = lab.construct(data, k, labels=labels, settle=False, space=space, alone=True)
         expect(clustering.labels, tuple(labels), {"start-ignores-labels": True}, what="labels")
         _holds(clustering.state, data, k)

@@ -36,17 +36,13 @@ def verify(lab: Lab, clustering: Clustering, want: float, space: Space = POINTS,
 
 def _shapes(clustering: Clustering, got: Any, want: float, space: Space) -> dict[str, bool]:
     labels, values = clustering.labels, clustering.state.values
-    filled = [
-        (label, cluster) for label, cluster in zip(labels, clustering.clusters, strict=False) if cluster
-    ]
+    filled = [(label, cluster) for label, cluster in zip(labels, clustering.clusters, strict=False) if cluster]
     try:
         gaps = [[space.dist(value, label) for value in cluster] for label, cluster in filled]
         averages = sum(fmean(gap**2 for gap in cluster) for cluster in gaps)
         plain = fmean(gap for cluster in gaps for gap in cluster)
         to_nearest = fmean(min(space.dist(value, label) for label in labels) ** 2 for value in values)
-        to_mean = fmean(
-            space.dist(value, space.mean(cluster)) ** 2 for _, cluster in filled for value in cluster
-        )
+        to_mean = fmean(space.dist(value, space.mean(cluster)) ** 2 for _, cluster in filled for value in cluster)
     except (TypeError, ValueError, OverflowError):  # Another method has left labels that are no values.
         return {}
     total = want * len(values)

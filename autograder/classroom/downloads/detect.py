@@ -47,9 +47,7 @@ def _zip_level(opened: zipfile.ZipFile) -> list[Node]:
     # Met later, file by file, either of these would count against the students.
     for info in opened.infolist():
         if info.flag_bits & archive.PASSWORD_FLAG or info.compress_type not in archive.COMPRESSIONS:
-            raise LabError(
-                "The download has a password or unusual compression. Unzip it and name the folder."
-            )
+            raise LabError("The download has a password or unusual compression. Unzip it and name the folder.")
     return tree.zip_nodes(opened, opened.infolist())
 
 

@@ -63,9 +63,7 @@ def _attempts(metadata: Entry) -> list[_Attempt]:
         records = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         return [_attempt(folder, _fields(record)) for folder, record in records.items()]
     except (yaml.YAMLError, AttributeError, TypeError) as error:
-        raise LabError(
-            f"{METADATA} does not list the submitters as Gradescope does. Export again."
-        ) from error
+        raise LabError(f"{METADATA} does not list the submitters as Gradescope does. Export again.") from error
 
 
 def _wanted(lines: Iterable[str]) -> Iterator[str]:

@@ -54,9 +54,7 @@ def folder_nodes(folder: Path, without: Path) -> list[Node]:
             children = partial(folder_nodes, path, without)
             nodes.append(Node(item.name, None, children, partial(archive.folder_entries, path)))
         else:
-            nodes.append(
-                Node(item.name, Entry.on_disk(path) if item.is_file(follow_symlinks=False) else None)
-            )
+            nodes.append(Node(item.name, Entry.on_disk(path) if item.is_file(follow_symlinks=False) else None))
     return nodes
 
 

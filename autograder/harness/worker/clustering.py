@@ -8,7 +8,8 @@ from typing import Any
 from autograder.harness.spaces import SEALED, SPACES, Sealed
 from autograder.harness.wire import plain
 
-calls = {"dist": 0, "mean": 0}  # Since the last request. They show code that uses a formula of its own.
+# Whether each was called during this request. That shows code which uses a formula of its own.
+calls = {"dist": False, "mean": False}
 _log: list[str] = []
 _built: list[tuple[Any, "Tools"]] = []
 
@@ -23,6 +24,13 @@ class Tools:
     def __init__(self, name: str) -> None:
         self.space = SPACES[name]
         self.sealed = self.space is SEALED
+        measure = (lambda a, b: SEALED.dist(a._inside, b._inside)) if self.sealed else self.space.dist
+
+        def dist(a: Any, b: Any) -> float:
+            calls["dist"] = True
+            return measure(a, b)
+
+        self.dist = dist
 
     def value(self, value: Any) -> Any:
         return Sealed(value) if self.sealed else value
@@ -30,12 +38,8 @@ class Tools:
     def values(self, values: Sequence[Any]) -> list[Any]:
         return [self.value(value) for value in values]
 
-    def dist(self, a: Any, b: Any) -> float:
-        calls["dist"] += 1
-        return self.space.dist(a._inside, b._inside) if self.sealed else self.space.dist(a, b)
-
     def mean(self, values: Sequence[Any]) -> Any:
-        calls["mean"] += 1
+        calls["mean"] = True
         if len(values) == 0:
             raise EmptyMean("there is no mean of no values")
         return self.value(self.space.mean([value._inside for value in values] if self.sealed else values))
@@ -67,6 +71,11 @@ def _state(clustering: Any) -> Any:
     return plain([clustering.k, clustering.labels, clustering.clusters])
 
 
+def forget() -> None:
+    _built.clear()
+    _subclass.cache_clear()
+
+
 def build(
     values: list[Any],
     k: int,
@@ -94,7 +103,8 @@ def draws(values: list[Any], k: int, space: str, count: int) -> dict[str, Any]:
     tools, alone = Tools(space), _subclass(True)
     given = tools.values(values)
     places: dict[str, int] = {}
-    states, order = [], []
+    states: list[Any] = []
+    order = []
     for _ in range(count):
         clustering = alone(given[:], k, tools.dist, tools.mean, settle=False)
         key = repr((clustering.labels, clustering.clusters))

@@ -43,9 +43,7 @@ def stand_in() -> None:
     vars(sys.modules["cluster"])["Clustering"] = StandIn
 
 
-def table(
-    values: list[Any], ks: list[int], variances: list[list[float]], tries: int | None
-) -> dict[str, Any]:
+def table(values: list[Any], ks: list[int], variances: list[list[float]], tries: int | None) -> dict[str, Any]:
     _script.clear()
     _script.update(zip(ks, variances, strict=True))
     _runs.clear()
@@ -72,7 +70,10 @@ def plot(ks: list[int], variances: list[float], path: str) -> dict[str, Any]:
         saved.update(saved=True, shown="opens-window" in console.events, axes=[_axes(a) for a in figure.axes])
 
     Figure.savefig = capture  # type: ignore[method-assign, assignment]
-    sys.modules["elbow"].plot_elbow(list(ks), list(variances), path)
+    try:
+        sys.modules["elbow"].plot_elbow(list(ks), list(variances), path)
+    finally:
+        Figure.savefig = savefig  # type: ignore[method-assign]
     console.events.discard("opens-window")  # Showing a plot is nothing to remark on here.
     return {**saved, "written": Path(path).is_file() and Path(path).stat().st_size > 0}
 

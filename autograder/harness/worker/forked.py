@@ -1,4 +1,4 @@
-"""The server that forks a fresh worker for each check. It never sees a check or a submission itself."""
+"""The server that forks the workers. It never sees a check or a submission itself."""
 
 import contextlib
 import gc

@@ -18,6 +18,7 @@ from autograder.harness.worker import console
 
 IMPORTABLE = {*sys.stdlib_module_names, *LIBRARIES, *OWN_MODULES}
 KINDS = {ast.Import: "import", ast.ImportFrom: "import", ast.Expr: "work", ast.For: "work", ast.While: "work"}
+_seed = random.Random.seed
 
 
 class ImportNotAllowed(ImportError):
@@ -120,10 +121,9 @@ def transplant(codes: list[str], keep_slots: bool) -> None:
 def seed(number: int) -> None:
     """Make chance repeatable, also in generators that student code makes without a seed."""
     source = random.Random(number)
-    unpatched = random.Random.seed
 
     def repeatable(self: random.Random, a: Any = None, version: int = 2) -> None:
-        unpatched(self, source.getrandbits(64) if a is None else a, version)
+        _seed(self, source.getrandbits(64) if a is None else a, version)
 
     random.seed(number)
     random.Random.seed = repeatable  # type: ignore[method-assign]

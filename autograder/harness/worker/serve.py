@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import traceback
 from collections.abc import Callable, Iterable
 from types import FrameType
@@ -11,10 +12,24 @@ from autograder.harness import wire
 from autograder.harness.contract import HANDED_IN
 from autograder.harness.worker import clustering, console, documents, elbow_calls, modules
 
+
+def reset(seed: int) -> None:
+    """Forget the student's code and what it printed, and start chance afresh."""
+    for name in ("cluster", "elbow", "__main__"):
+        if hasattr(sys.modules.get(name), "__student__"):
+            del sys.modules[name]
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+    clustering.forget()
+    console.screen.kept.clear()
+    console.events.clear()
+    modules.seed(seed)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
     for operation in (
-        *(modules.statements, modules.run, modules.script, modules.headers, modules.transplant, modules.seed),
+        *(modules.statements, modules.run, modules.script, modules.headers, modules.transplant, reset),
         *(clustering.build, clustering.draws, clustering.call),
         *(elbow_calls.stand_in, elbow_calls.table, elbow_calls.plot),
         *(documents.recolouring, documents.pdf),
@@ -32,7 +47,7 @@ class Worker:
         self.reply({})
         for line in self.requests:
             request = wire.decode(line)
-            clustering.calls.update(dist=0, mean=0)
+            clustering.calls.update(dist=False, mean=False)
             try:
                 self.reply({"value": OPERATIONS[request.pop("op")](**request)})
             except BaseException as error:

@@ -1,4 +1,4 @@
-"""A worker that is started anew for each check, where there is no fork."""
+"""A worker that is started as a new program, where there is no fork."""
 
 import os
 import sys

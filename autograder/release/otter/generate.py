@@ -45,9 +45,7 @@ def generate(config: Config) -> Files:
         "show_hidden": config.visibility != "hidden",
         "show_all_public": config.visibility == "visible",
     }
-    plugin = contents.package(
-        (), ["release/__init__.py", "release/otter/__init__.py", "release/otter/plugin.py"]
-    )
+    plugin = contents.package((), ["release/__init__.py", "release/otter/__init__.py", "release/otter/plugin.py"])
     inputs = {
         GRADER: zips.pack(contents.grader(config) | plugin),
         DRIVER: json.dumps(EMPTY_NOTEBOOK).encode(),

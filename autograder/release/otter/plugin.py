@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from otter.plugins import AbstractOtterPlugin
@@ -33,13 +33,11 @@ class Carrier(AbstractOtterPlugin):  # type: ignore[misc]
         if (home / "upload").exists():  # run_otter.py has kept Otter away from it.
             upload = (home / "upload").resolve()
         else:
-            _split_windows_paths(upload := home / "submission")
+            upload = home / "submission"
         added = {"tests", "__init__.py", *(path.name for path in ours.iterdir())}
         theirs = [path for path in upload.iterdir() if path.name not in added]
         lone_script = len(theirs) == 1 and theirs[0].suffix == ".py" and not theirs[0].is_symlink()
-        self.graded, self.report = _grade(
-            ours / self.plugin_config["grader"], theirs[0] if lone_script else upload
-        )
+        self.graded, self.report = _grade(ours / self.plugin_config["grader"], theirs[0] if lone_script else upload)
 
     def after_grading(self, results: Any) -> None:
         parts: dict[str, list[dict[str, Any]]] = {}
@@ -51,14 +49,6 @@ class Carrier(AbstractOtterPlugin):  # type: ignore[misc]
 
     def generate_report(self) -> str:
         return self.report
-
-
-def _split_windows_paths(folder: Path) -> None:
-    r"""Some Windows tools write lab\cluster.py in a zip, and Otter unpacks that as one long name."""
-    for path in sorted(folder.glob("*\\*")) if os.sep == "/" else ():
-        meant = PureWindowsPath(path.name)
-        if not (path.name.endswith("\\") or meant.anchor or ".." in meant.parts):
-            os.renames(path, folder.joinpath(*meant.parts))
 
 
 def _grade(grader: Path, upload: Path) -> tuple[dict[str, Any], str]:
