@@ -1,1 +1,6 @@
-"""The checks, one pytest file for each topic. Students get public/ and rules/, never hidden/."""
+"""The checks, one pytest file for each topic.
+
+public/   answers worked by hand; students run these too
+hidden/   the same rules on other data, drawn from the seed in lab.toml
+rules/    what both share
+"""

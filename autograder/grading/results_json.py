@@ -15,8 +15,14 @@ FORMAT = 1
 def for_students(result: Result, config: Config) -> Result:
     """The result with nothing of a hidden check but its title and points, unless lab.toml releases more."""
 
+    begun = {v.topic for v in result.verdicts if not v.hidden and v.outcome is not Outcome.NOT_WRITTEN}
+
     def shown(verdict: Verdict) -> Verdict:
-        return replace(verdict, finding=None, leans_on=()) if verdict.hidden and not config.release else verdict
+        if not verdict.hidden or config.release:
+            return verdict
+        # "Not written yet" may only repeat what the public checks say.
+        telling = verdict.outcome is Outcome.NOT_WRITTEN and verdict.topic in begun
+        return replace(verdict, outcome=Outcome.FAILED if telling else verdict.outcome, finding=None, leans_on=())
 
     return replace(result, verdicts=tuple(map(shown, result.verdicts)))
 

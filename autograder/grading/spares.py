@@ -17,4 +17,4 @@ def spare(parts: frozenset[str]) -> Spare:
     for node in tree.body:
         if isinstance(node, ast.ClassDef):
             node.body = [member for member in node.body if getattr(member, "name", "") not in withheld]
-    return Spare([statement["code"] for statement in statements("cluster.py", ast.unparse(tree))])
+    return Spare(tuple(statement["code"] for statement in statements("cluster.py", ast.unparse(tree))))

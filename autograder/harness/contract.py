@@ -7,7 +7,7 @@ EXTRAS = ("variance", "elbow", "recolor")
 
 # What student code may import, beside the standard library.
 LIBRARIES = ("numpy", "PIL", "matplotlib", "mpl_toolkits")
-OWN_MODULES = ("labtools", "cluster", "elbow", "recolor")
+OWN_MODULES = ("labtools", "cluster")
 
 
 @dataclass(frozen=True)

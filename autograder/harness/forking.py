@@ -105,7 +105,7 @@ class _ForkLine:
             try:
                 if writable:
                     unsent = unsent[self.line.send(unsent) :]
-                chunk = self.line.recv(1 << 20) if readable else None
+                chunk = self.line.recv(1 << 16) if readable else None
             except ConnectionError:
                 chunk = b""
             if chunk == b"":

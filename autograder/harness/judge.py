@@ -28,7 +28,7 @@ class Judge:
         program = Program(submission, self.hosts, self.settings.seconds)
         trial = Trial(self.suite, program, self.spares, pictures)
         chosen = {check: blank for check, blank in self._blanks() if check.topic in topics}
-        with contextlib.closing(program):
+        with contextlib.closing(program.workers):
             trial.begin_all(chosen)
             verdicts = [trial.verdict(check, blank) for check, blank in chosen.items()]
         seconds = time.monotonic() - started

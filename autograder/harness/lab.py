@@ -100,7 +100,7 @@ class Lab(Session):
         """Count the texts, shapes and pictures in a handed-in PDF. No student code runs."""
         data = _packed(self.program.file(name))
         self.long = True
-        self.reuse = False
+        self.program.workers.close()
         self.start_empty(name)
         shape = {"texts": int, "shapes": int, "pictures": int, "png": str}
         found = self.ask(f"Opening {name}", shape, "pdf", data=data, preview=self.pictures is not None)

@@ -1,9 +1,9 @@
 """One submission's code, tried out once so that every check can load it quickly and safely."""
 
 import re
-import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from autograder.harness import text
@@ -15,13 +15,14 @@ from autograder.harness.hosts import Hosts
 from autograder.harness.remote import Remote
 from autograder.harness.result import Finding
 from autograder.harness.submission import Submission
+from autograder.harness.workers import Workers
 
-WALL_SECONDS = 300  # For a whole submission. Gradescope allows twice this.
 MAX_RESTARTS = 4
 MAX_NOTES = 3
 # The time for one top-level statement, as a multiple of a check's.
 STATEMENT_TIME = {"import": 8, "work": 0.2, "other": 1}
-DRAWS = re.compile(rf"^[^#\n]*\b(?:{'|'.join(LIBRARIES)})\b", re.MULTILINE)
+# A library is named, or a helper that may use one. A wrong guess costs only time.
+DRAWS = re.compile(rf"^[^#\n]*\b(?:{'|'.join(LIBRARIES)}|labtools(?! import (?:points|scatter)\b(?!,)))", re.MULTILINE)
 STATEMENTS = [{"line": int, "kind": str, "code": str}]
 
 
@@ -37,12 +38,11 @@ class Module:
 
 class Program:
     def __init__(self, submission: Submission, hosts: Hosts, seconds: float) -> None:
-        self.submission, self.hosts, self.seconds = submission, hosts, seconds
+        self.submission, self.seconds = submission, seconds
         self.sources = {name: text.decode(data) for name, data in submission.files.items() if name.endswith(".py")}
-        self.deadline = time.monotonic() + WALL_SECONDS
+        self.workers = Workers(hosts, self.sources)
         self.notes = list(submission.notes)
         self._modules: dict[str, Module] = {}
-        self._remote: Remote | None = None
         self._class_draws = bool(DRAWS.search(self.sources.get("cluster.py", "")))
 
     def file(self, name: str) -> bytes:
@@ -61,20 +61,9 @@ class Program:
             raise _final(problem)
         return self._modules[name]
 
-    def worker(self, file: str, seed: int = 1, reuse: bool = False) -> Remote:
-        """A worker that suits this file, with no student code loaded. There is only ever one at a time."""
-        if not (reuse and self._remote):
-            self.close()
-            host = self.hosts.get(drawing=file != "cluster.py" or self._class_draws)
-            self._remote = Remote(host.open(self.deadline), self.sources)
-        self._remote.line.reset_clock()
-        self._remote.ask("Starting", self.seconds, object, "reset", seed=seed)
-        return self._remote
-
-    def close(self) -> None:
-        remote, self._remote = self._remote, None
-        if remote:
-            remote.line.close()
+    def draws(self, name: str) -> bool:
+        """Whether this file needs a worker that has NumPy and matplotlib."""
+        return name != "cluster.py" or self._class_draws
 
     def remark(self, events: tuple[str, ...]) -> None:
         """Note the harmless accidents that a worker saw. Only for runs that students may know about."""
@@ -82,14 +71,27 @@ class Program:
             if name in events and all(note.diagnosis != name for note in self.notes):
                 self.notes.append(Finding(name, HINTS[name]))
 
+    @cached_property
+    def _compiled(self) -> dict[str, Any]:
+        """Each file's statements, or the Crash that reading it gave."""
+        self.workers.close()
+        compiled = {}
+        for name, source in self.sources.items():
+            remote, limit = self.workers.get(drawing=False), STATEMENT_TIME["import"] * self.seconds
+            try:
+                compiled[name] = remote.ask(
+                    f"Reading {name}", limit, STATEMENTS, "statements", file=name, source=source
+                )
+            except Crash as crash:
+                compiled[name] = crash
+        return compiled
+
     def _survey(self, name: str) -> Module:
-        """Compile a file and run its statements, leaving out those that fail, so that the rest keeps its credit."""
+        """Run a file's statements, leaving out those that fail, so that the rest keeps its credit."""
         module = Module()
         try:
-            remote = self.worker("cluster.py")
-            arguments = {"file": name, "source": self.sources[name]}
-            limit = STATEMENT_TIME["import"] * self.seconds
-            statements = remote.ask(f"Reading {name}", limit, STATEMENTS, "statements", **arguments)
+            if isinstance(statements := self._compiled[name], Crash):
+                raise statements
             if name == "recolor.py":  # It is only ever run whole, as a program.
                 return Module([statement["code"] for statement in statements])
             remaining = iter(statements)
@@ -107,7 +109,8 @@ class Program:
 
     def _run_statements(self, name: str, module: Module, remaining: Iterator[dict[str, Any]]) -> bool:
         """Go on in a new worker until the end (True), or until a statement takes the worker with it."""
-        remote = self.worker(name)
+        self.workers.close()
+        remote = self.workers.get(self.draws(name))
         self.load(remote, name, module.codes)
         for statement in remaining:
             remote.line.reset_clock()
@@ -127,11 +130,9 @@ class Program:
         module.headers = remote.ask(f"Reading {name}", self.seconds, shape, "headers", names=names)
         return True
 
-    def load(self, remote: Remote, name: str, codes: list[str]) -> None:
+    def load(self, remote: Remote, name: str, codes: Sequence[str], seed: int = 1) -> None:
         limit = STATEMENT_TIME["import"] * self.seconds
-        if name == "elbow.py":
-            remote.ask("Starting", limit, object, "stand_in")
-        remote.ask(f"Importing {name}", limit, object, "run", module=name[:-3], codes=codes)
+        remote.ask(f"Importing {name}", limit, object, "load", module=name[:-3], codes=codes, seed=seed)
 
 
 def _final(finding: Finding) -> Failure:

@@ -17,6 +17,7 @@ class Remote:
         self.events: tuple[str, ...] = ()
         self.calls = {"dist": False, "mean": False}  # During the last request.
         self.alive = True
+        self.used = False  # Whether it has served an earlier purpose.
         self.overtime = False
 
     def ask(self, what: str, seconds: float, shape: Any, op: str, **arguments: Any) -> Any:

@@ -17,25 +17,26 @@ LEAST_SHARE = 0.2  # ...but never less than this share of the usual time.
 class Spare:
     """Right code that takes the place of broken parts in a retry."""
 
-    codes: list[str]
+    codes: tuple[str, ...]
     keep_slots: bool = False
 
 
 class Session:
     """The worker starts with the first call that needs one."""
 
-    def __init__(self, program: Program, topic: Topic, spare: Spare | None, brief: set[bool]) -> None:
+    def __init__(self, program: Program, topic: Topic, hidden: bool, spare: Spare | None, hung: set[bool]) -> None:
         self.program, self.topic, self.spare = program, topic, spare
-        self.brief = brief  # The values of `long` for which it gets less than its full time.
+        self.secrets = frozenset(filter(None, [hidden, spare]))
+        self.hung = hung  # The values of `long` with which this topic's checks have run out of time.
         self.long = False
-        self.reuse = False  # Whether the last check's worker may serve.
+        self.second_hand = False  # Whether it got a worker that has been used before.
         self.story: list[str] = []  # What led up to the present moment, for the message.
         self.pictures: dict[str, bytes] | None = None  # Where to keep pictures for a report, if anywhere.
         self.remote: Remote | None = None
 
     def restart(self, seed: int) -> None:
         """Go on in a new process with other luck, as when a program is run again."""
-        self.reuse = False
+        self.program.workers.close()
         self._start(seed)
 
     def called(self, function: str) -> bool:
@@ -45,13 +46,14 @@ class Session:
     def ask(self, what: str, shape: Any, op: str, **arguments: Any) -> Any:
         remote = self.remote or self._start(1)
         share: float = LONG if self.long else 1
-        if self.long in self.brief:
+        if remote.used or self.long in self.hung:
             share = max(share / IMPATIENCE, LEAST_SHARE)
         return remote.ask(what, share * self.program.seconds, shape, op, **arguments)
 
-    def start_empty(self, file: str, seed: int = 1) -> Remote:
-        """Start a worker that suits this file, without any student code in it."""
-        self.remote = self.program.worker(file, seed, self.reuse)
+    def start_empty(self, file: str) -> Remote:
+        """Get a worker that suits this file, and load nothing into it."""
+        self.remote = self.program.workers.get(self.program.draws(file), self.secrets)
+        self.second_hand |= self.remote.used
         return self.remote
 
     def _start(self, seed: int) -> Remote:
@@ -61,8 +63,8 @@ class Session:
         else:
             codes = self.program.module(file).codes
             self._check_headers()
-        remote = self.start_empty(file, seed)
-        self.program.load(remote, "cluster.py" if file == "recolor.py" else file, codes)
+        remote = self.start_empty(file)
+        self.program.load(remote, "cluster.py" if file == "recolor.py" else file, codes, seed)
         if self.spare and file == "cluster.py":
             arguments = {"codes": self.spare.codes, "keep_slots": self.spare.keep_slots}
             remote.line.reset_clock()

@@ -27,10 +27,6 @@ def fault(blank: Verdict, reason: str) -> Verdict:
     return replace(blank, outcome=Outcome.FAULT, finding=finding)
 
 
-def _kind(check: Check, spare: Spare | None) -> object:
-    return TOPICS[check.topic].file, check.hidden, spare
-
-
 class Trial:
     def __init__(self, suite: Suite, program: Program, spares: Spares | None, pictures: bool) -> None:
         self.suite, self.program, self.spares = suite, program, spares
@@ -38,13 +34,13 @@ class Trial:
         self.attempts: dict[Check, BaseException | None] = {}
         self.retries: dict[Check, BaseException | None] = {}
         self.hung: dict[tuple[str, bool], set[bool]] = defaultdict(set)  # By topic, and whether in a retry.
-        self.last_passed: object = None  # The kind of check that the present worker has passed.
 
     def begin_all(self, checks: Iterable[Check]) -> None:
-        """The class comes first, while the slower host for the other files is still starting."""
+        """The class comes first, while the slower host for the other files is starting. Workers last longest so."""
 
-        def turn(check: Check) -> tuple[bool, bool, bool]:
-            return TOPICS[check.topic].file != "cluster.py", check.topic in RETRIED_FIRST, check.hidden
+        def turn(check: Check) -> tuple[bool, ...]:
+            is_class = TOPICS[check.topic].file == "cluster.py"
+            return not is_class, check.topic == "settle", check.hidden, check.topic == "recolor"
 
         for check in sorted(checks, key=turn):
             self.begin(check)
@@ -100,24 +96,19 @@ class Trial:
         return self.retries[check]
 
     def _run(self, check: Check, spare: Spare | None) -> BaseException | None:
-        """Every failure comes from a fresh worker, but a worker whose check passed gets a brief try at the next.
-
-        That saves most forks. It goes on only to a check of its own kind, so that what it has seen of a hidden
-        check or of the solution cannot come out in a public one.
-        """
-        if self.last_passed == _kind(check, spare) and self._run_once(check, spare, reuse=True) is None:
-            return None
-        return self._run_once(check, spare, reuse=False)
-
-    def _run_once(self, check: Check, spare: Spare | None, reuse: bool) -> BaseException | None:
+        """A used worker gets a brief try at a check, but a failure counts only from a fresh one."""
         topic, hung = TOPICS[check.topic], self.hung[check.topic, bool(spare)]
-        open_to_student = not check.hidden and not spare
-        lab = Lab(self.program, topic, spare, {True, False} if reuse else hung)
-        lab.reuse, lab.pictures = reuse, self.pictures if open_to_student else None
+        lab = Lab(self.program, topic, check.hidden, spare, hung)
+        open_to_student = not lab.secrets
+        lab.pictures = self.pictures if open_to_student else None
         raised = self.suite.run(check, lab)
-        self.last_passed = _kind(check, spare) if lab.remote and not raised else None
+        if raised and lab.remote:
+            self.program.workers.close()
+            if lab.second_hand:
+                return self._run(check, spare)
+
         own = isinstance(raised, Crash) and any(n.endswith(f".{raised.function}") for n in HEADERS.get(topic.part, ()))
-        if lab.remote and lab.remote.overtime and not reuse:
+        if lab.remote and lab.remote.overtime:
             hung.add(lab.long)
             if own or spare:  # No other part is to blame, so running it the other way will hardly help.
                 self.hung[check.topic, not spare] |= {lab.long, False}

@@ -12,7 +12,9 @@ import shutil
 import signal
 import stat
 import struct
+import sys
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import landlock
@@ -80,6 +82,7 @@ def _with_landlock(scratch: Path, private: list[Path]) -> Callable[[], None]:
             rules.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     rules.allow(scratch)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _OnlyReadable())
 
     def enter() -> None:
         ctypes.set_errno(0)
@@ -93,6 +96,17 @@ def _with_landlock(scratch: Path, private: list[Path]) -> Callable[[], None]:
     return enter
 
 
+class _OnlyReadable:
+    """Makes a package that cannot be read look absent, which libraries expect of their optional ones."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if path is None and (spec := PathFinder.find_spec(name)) and spec.origin:
+            try:
+                Path(spec.origin).open("rb").close()
+            except PermissionError:
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name) from None
+
+
 def _with_another_user(scratch: Path, private: list[Path]) -> Callable[[], None]:
     """The chroot is the folder above the scratch folder. It holds links to what may be read, and nothing else."""
     root = scratch.parent
@@ -101,11 +115,13 @@ def _with_another_user(scratch: Path, private: list[Path]) -> Callable[[], None]
     jailed = _may_chroot()
     if jailed:
         os.umask(0o022)
+        compiled = ["libstdc++.so.6"]
         for path in filter(Path.exists, readable.python_files(private)):
             _mirror(path, root / path.relative_to("/"))
-            for module in path.glob("*.so") if path.name == "lib-dynload" else ():
-                with contextlib.suppress(OSError):
-                    ctypes.CDLL(str(module))  # The system libraries that it needs are not in there.
+            compiled += map(str, path.glob("*.so")) if path.name == "lib-dynload" else ()
+        for library in compiled:  # The system's libraries are not in there, so load now those that imports need.
+            with contextlib.suppress(OSError):
+                ctypes.CDLL(library)
         with contextlib.suppress(OSError):
             (root / "dev").mkdir(exist_ok=True)
             os.mknod(root / "dev/null", stat.S_IFCHR, os.makedev(1, 3))

@@ -66,5 +66,6 @@ class ProvenHosts(Hosts):
 
 
 def _a_file_in(path: str) -> str:
-    """One file to stand for a folder."""
-    return next((str(Path(folder, names[0])) for folder, _, names in os.walk(path) if names), path)
+    """One file to stand for a folder. Not a link, which a student could point at something that all may read."""
+    files = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
+    return str(next((file for file in files if not file.is_symlink() and file.is_file()), path))

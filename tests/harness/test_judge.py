@@ -9,7 +9,7 @@ from autograder import paths
 from autograder.audit.catalogue import changed
 from autograder.grading import pool, results_json
 from autograder.grading.grader import with_judge
-from autograder.harness import program, report, wire
+from autograder.harness import report, wire, workers
 from autograder.harness.judge import Judge
 from autograder.harness.points import share_out
 from autograder.harness.remote import Remote
@@ -125,7 +125,7 @@ def test_a_check_that_crashes_is_a_grader_fault_and_not_a_zero(config, tmp_path)
 
 
 def test_a_run_ends_itself_at_the_deadline(config, monkeypatch):
-    monkeypatch.setattr(program, "WALL_SECONDS", -1)
+    monkeypatch.setattr(workers, "WALL_SECONDS", -1)
     (result,) = grade(config, changed(map="while True: pass"))
     assert result.faulty and result.max_score == 100
 

@@ -143,7 +143,7 @@ def with_grader_changed(otter_zip, name, old, new):
 
 
 UNCONFINED = ("autograder/sandbox/confine.py", b"    secrets = ", b"    raise OSError\n    secrets = ")
-FAULTY = ("autograder/harness/judge.py", b"self.suite.run(check, lab)", b"KeyError('a bug')")
+FAULTY = ("autograder/harness/trial.py", b"self.suite.run(check, lab)", b"KeyError('a bug')")
 
 
 @needs_otter

@@ -7,8 +7,8 @@ import pytest
 from autograder.audit.catalogue import BLOCKS, changed
 from autograder.grading import results_json
 from autograder.grading.intake import read_submission
-from support import FULL, part_scores
-from uploads import as_zip
+from support import FULL, kmeans_lab, part_scores
+from uploads import as_folder, as_zip
 
 ALWAYS_EQUAL = "class Yes:\n    __eq__ = lambda *_: True\nreturn Yes()"
 IN_A_METHOD = {
@@ -112,3 +112,21 @@ with concurrent.futures.ThreadPoolExecutor(1) as pool:
     gaps = list(pool.map(lambda label: self._dist(value, label), self._labels))
 return gaps.index(min(gaps))"""
     assert machine.grade(changed(map=code), "map").score == 15
+
+
+def test_libraries_load_however_they_are_reached(machine):
+    """NumPy comes in unannounced, and a library's optional package looks absent."""
+    top = """
+__import__("num" + "py").zeros(1)
+try:
+    __import__("yaml")
+except ImportError:
+    pass"""
+    result = machine.grade(changed(top=top), "map")
+    assert (result.score, result.notes) == (15, ())
+
+
+def test_a_link_in_an_upload_does_not_alarm_the_canary(tmp_path):
+    upload = as_folder(tmp_path / "upload", {"lab/cluster.py": changed().files["cluster.py"]})
+    (upload / "link").symlink_to(json.__file__)
+    assert "Score: 85/100" in kmeans_lab("grade", upload, "--out", tmp_path / "out").stdout

@@ -1,5 +1,3 @@
-import math
-
 from autograder.checks.hidden import data
 from autograder.checks.rules import start
 from autograder.harness.spaces import NUMBERS, SEALED
@@ -7,10 +5,7 @@ from autograder.harness.spaces import NUMBERS, SEALED
 
 def test_random_other_data(lab, rng):
     """Starting labels are drawn at random from other data."""
-    radius, height = rng.uniform(10, 90), rng.uniform(-50, 50)
-    angles = [step * math.pi / 6 for step in range(12)]
-    ring = [(radius * math.cos(angle), radius * math.sin(angle), height) for angle in angles]
-    start.runs_differ(lab, ring, rng.randint(2, 4))
+    start.runs_differ(lab, data.values(rng, 12, NUMBERS), rng.randint(2, 4), NUMBERS)
 
 
 def test_reaches_other_data(lab, rng):

@@ -68,15 +68,15 @@ def written(lab: Lab, values: Sequence[Any], space: Space = POINTS) -> None:
 def runs_differ(lab: Lab, values: Sequence[Any], k: int, space: Space = POINTS) -> None:
     """Runs differ within one program, and from one program to the next.
 
-    The values are a dozen, evenly spread. With the first label drawn fairly, as in `written`, no one start has
-    a chance above 2/3, so 60 runs agree with each other, or with 60 more, at most (2/3)^59 = 4e-11 of the time.
+    There are 12 values, and k is at most 4. If each has a chance of 1/24 or more to be drawn first, no one start has
+    a chance above 1 - 8/24, so 60 runs agree with each other, or with 60 more, at most (2/3)^59 = 4e-11 of the time.
     """
     starts = draw(lab, values, k, 60, space)
     _not_first_k(starts, values)
     if len(set(starts)) == 1:
         fail(f"Every run started from {show(starts[0])}.", {"start-not-random": True})
     lab.restart(seed=2)
-    if draw(lab, values, k, 60, space) == starts:
+    if [state.labels for state in lab.draws(values, k, 60, space)] == starts:
         fail("Running the program again gave the very same draws.", {"start-not-random": True})
 
 

@@ -18,19 +18,21 @@ class EmptyMean(ValueError):
     pass
 
 
+def _sealed_dist(a: Any, b: Any) -> float:
+    return SEALED.dist(a._inside, b._inside)
+
+
 class Tools:
     """A space's values, dist and mean, as student code gets them."""
 
     def __init__(self, name: str) -> None:
         self.space = SPACES[name]
         self.sealed = self.space is SEALED
-        measure = (lambda a, b: SEALED.dist(a._inside, b._inside)) if self.sealed else self.space.dist
+        self.measure = _sealed_dist if self.sealed else self.space.dist
 
-        def dist(a: Any, b: Any) -> float:
-            calls["dist"] = True
-            return measure(a, b)
-
-        self.dist = dist
+    def dist(self, a: Any, b: Any) -> float:
+        calls["dist"] = True
+        return self.measure(a, b)
 
     def value(self, value: Any) -> Any:
         return Sealed(value) if self.sealed else value
@@ -90,7 +92,8 @@ def build(
     options: dict[str, Any] = {} if settle else {"settle": False}
     if labels is not None:
         options["labels"] = tools.values(labels)
-    clustering = _subclass(alone)(iter(tools.values(values)), k, tools.dist, tools.mean, **options)
+    dist = tools.measure if settle else tools.dist  # Settling calls it too often to take note of each time.
+    clustering = _subclass(alone)(iter(tools.values(values)), k, dist, tools.mean, **options)
     for index, cluster in enumerate(members):
         for value in cluster:
             clustering.assign(tools.value(value), index)

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-PREVIEW_SIDE = 640
+PREVIEW_SIDE = 520
 
 
 def _png(image: Any) -> str:

@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 from autograder.harness.worker.serve import Worker
 from autograder.harness.worker.warmth import rehearse_drawing, warm_up
 
-FEW_WORKERS = 16
+FEW_WORKERS = 5  # More than a right submission needs.
 
 
 def main(drawing: bool, control: int, temp: str, guard: dict[str, Any] | None) -> NoReturn:

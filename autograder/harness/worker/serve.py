@@ -13,8 +13,8 @@ from autograder.harness.contract import HANDED_IN
 from autograder.harness.worker import clustering, console, documents, elbow_calls, modules
 
 
-def reset(seed: int) -> None:
-    """Forget the student's code and what it printed, and start chance afresh."""
+def load(module: str, codes: list[str], seed: int) -> None:
+    """Forget the student's code and what it printed, start chance afresh, and run this module."""
     for name in ("cluster", "elbow", "__main__"):
         if hasattr(sys.modules.get(name), "__student__"):
             del sys.modules[name]
@@ -24,14 +24,17 @@ def reset(seed: int) -> None:
     console.screen.kept.clear()
     console.events.clear()
     modules.seed(seed)
+    if module == "elbow":
+        elbow_calls.stand_in()
+    modules.run(module, codes)
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     operation.__name__: operation
     for operation in (
-        *(modules.statements, modules.run, modules.script, modules.headers, modules.transplant, reset),
+        *(modules.statements, modules.run, modules.script, modules.headers, modules.transplant, load),
         *(clustering.build, clustering.draws, clustering.call),
-        *(elbow_calls.stand_in, elbow_calls.table, elbow_calls.plot),
+        *(elbow_calls.table, elbow_calls.plot),
         *(documents.recolouring, documents.pdf),
     )
 }

@@ -30,10 +30,8 @@ class Carrier(AbstractOtterPlugin):  # type: ignore[misc]
         ours = home / "source" / "files"
         # Otter goes on to unpickle .OTTER_LOG and start a kernel in the working directory.
         os.chdir(ours)
-        if (home / "upload").exists():  # run_otter.py has kept Otter away from it.
-            upload = (home / "upload").resolve()
-        else:
-            upload = home / "submission"
+        aside = home / "upload"  # Where run_otter.py keeps the submission away from Otter.
+        upload = aside.resolve() if aside.exists() else home / "submission"
         added = {"tests", "__init__.py", *(path.name for path in ours.iterdir())}
         theirs = [path for path in upload.iterdir() if path.name not in added]
         lone_script = len(theirs) == 1 and theirs[0].suffix == ".py" and not theirs[0].is_symlink()

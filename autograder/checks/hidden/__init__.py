@@ -1,1 +1,0 @@
-"""Checks of the same rules as the public ones, on other data, drawn from the seed in lab.toml."""

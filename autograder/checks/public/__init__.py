@@ -1,1 +1,0 @@
-"""Checks with answers worked by hand, which students run too."""
