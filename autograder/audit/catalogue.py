@@ -4,6 +4,7 @@ import io
 import re
 import textwrap
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +88,7 @@ def _fill(source: str, function: str, place: int, code: str) -> str:
     return source[: block[0].start()] + marked + source[block[0].end() :]
 
 
+@cache
 def _bad_pdf(kind: str) -> bytes:
     file = io.BytesIO()
     if kind == "blank":

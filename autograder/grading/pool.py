@@ -51,7 +51,7 @@ def grade_all(
                 judge, done, result = finish_one()
                 finished = done, result
             if not judge or judge.line.closed:
-                everyone.append(judge := _Judge(config, trust, pictures, private))
+                everyone.append(judge := _Judge(judge.core if judge else len(busy), config, trust, pictures, private))
             judge.send(submission)
             busy[judge.line] = judge, key
             if finished:
@@ -70,10 +70,11 @@ def grade_all(
 class _Judge:
     """A judge in a process of its own."""
 
-    def __init__(self, *arguments: Any) -> None:
+    def __init__(self, core: int, *arguments: Any) -> None:
+        self.core = core
         context = multiprocessing.get_context("spawn")
         self.line, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, *arguments), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, core, *arguments), daemon=True)
         self.process.start()
         theirs.close()
         self.if_it_dies: Result | None = None  # The first thing that it sends.
@@ -104,8 +105,10 @@ class _Judge:
         return None
 
 
-def _serve(line: Connection, config: Config, trust: bool, pictures: bool, private: Sequence[Path]) -> None:
+def _serve(line: Connection, core: int, config: Config, trust: bool, pictures: bool, private: Sequence[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    if hasattr(os, "sched_setaffinity"):  # A judge and its workers take turns, which is cheapest on one core.
+        os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[core]])
 
     def work(judge: "Judge") -> None:
         line.send(judge.faulty("The grader's process ended."))

@@ -79,6 +79,7 @@ HINTS = {
     "recluster-counts-last": "That is the count for only one cluster. Where does your counter start from zero?",
     "recluster-counts-sizes": "Two values can swap clusters and leave the sizes as they were. Count values, not sizes or clusters.",
     "recluster-drops-empty": "There are always k clusters, even if some are empty.",
+    "recluster-identity": "Do you compare indices with `is`? Two equal numbers need not be the same object.",
     "recluster-loses-values": "Every value must end up in a cluster, also one that does not move.",
     "recluster-never-clears": "Values are now there twice. A value that moves must leave its old cluster.",
     "recluster-not-stored": "Nothing moved. Do the new clusters ever reach the object?",

@@ -18,4 +18,6 @@ def test_follows_map(lab):
     """Values go where map says, also on a tie and for any kind of value."""
     verify(lab, [0, 10], [[1, 9], [5, 8]], [[1, 5], [8, 9]], 2, NUMBERS)
     verify(lab, [(3, 3), (5, 0)], [[(0, 0), (3, 4)], [(6, 0)]], [[(3, 4)], [(0, 0), (6, 0)]], 1, BLOCKS)
+    many = [[] for _ in range(258)]
+    verify(lab, list(range(260)), [*many, [258, 259], []], [*many, [258], [259]], 1, NUMBERS)
     verify(lab, [10, 20], [[11, 19], [12, 21]], [[11, 12], [19, 21]], 2, SEALED)

@@ -80,6 +80,7 @@ def _count_signs(before: Clusters, after: Clusters, count: Any) -> dict[str, boo
     return {
         "returns-nothing": count is None,
         "recluster-bool": type(count) is bool,
+        "recluster-identity": len(before) > 256 and same(count, total),
         "recluster-counts-all": same(count, total),
         "recluster-alias": same(count, 0),
         "recluster-counts-last": same(count, leavers[-1].total()),
