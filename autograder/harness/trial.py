@@ -44,6 +44,12 @@ class Trial:
 
         for check in sorted(checks, key=turn):
             self.begin(check)
+            wants_picture = self.pictures is not None and check.topic == "recolor" and not check.hidden
+            if wants_picture and check not in self.attempts:  # The picture must be their own, so not a retry's.
+                lab = Lab(self.program, TOPICS[check.topic], hidden=False, spare=None, hung={True})
+                lab.pictures = self.pictures
+                if self.suite.run(check, lab):
+                    self.program.workers.close()
 
     def begin(self, check: Check) -> BaseException | None:
         """Run the check in the way that is likeliest to pass, unless that is done. Return what it raised."""

@@ -150,3 +150,9 @@ def test_points_add_up(points, public, hidden):
     shares = share_out([("map", False)] * public + [("map", True)] * hidden, {"map": points})
     assert sum(shares) == pytest.approx(points)
     assert not hidden or sum(shares[:public]) == pytest.approx(points / 2, abs=0.01)
+
+
+def test_a_flawed_class_still_gets_its_own_pictures(config):
+    flawed = changed(settle="self.relabel()\nself.recluster()")
+    result = with_judge(config, lambda judge: judge.judge(flawed, pictures=True), trust=True)
+    assert result.pictures.keys() == {"elbow", "recolor"}
