@@ -28,9 +28,14 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}") from error
 
 
-def _load(_context: click.Context, _option: click.Parameter, path: Path | None) -> "Config":
+def _load(context: click.Context, _option: click.Parameter, path: Path | None) -> "Config":
     from autograder.config import load
+    from autograder.paths import DEFAULT_CONFIG
 
+    # Ignoring it could give wrong grades, and so could using it: this may be a student's folder.
+    here = Path("lab.toml")
+    if not path and context.info_name != "run" and here.is_file() and not here.samefile(DEFAULT_CONFIG):
+        raise LabError(f"there is a lab.toml here, so choose: --config lab.toml, or --config {DEFAULT_CONFIG}")
     return load(path)
 
 

@@ -98,3 +98,9 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"pytest", "numpy", "matplotlib", "PIL", "jinja2", "otter"}
+
+
+def test_a_lab_toml_in_the_current_folder_is_neither_ignored_nor_trusted(tmp_path):
+    (tmp_path / "lab.toml").write_text("[points]\nmap = 99")
+    run = kmeans_lab("grade", paths.SOLUTION, cwd=tmp_path)
+    assert run.returncode == 1 and "--config lab.toml" in run.stderr

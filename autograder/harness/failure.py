@@ -1,7 +1,8 @@
 """How a check says that something is wrong."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from autograder.harness.hints import HINTS
@@ -43,6 +44,16 @@ def expect(got: Any, want: Any, signs: Signs | None = None, *, hint: str = "", w
         about = f"{what}: " if what else ""
         signs = {"odd-result": isinstance(got, Odd), **(signs or {})}
         fail(f"{about}expected {show(want)}, got {show(got)}", signs, hint=hint)
+
+
+@contextmanager
+def suspecting(diagnosis: str) -> Iterator[None]:
+    """For a case made to catch one mistake, after plainer ones have passed: any failure is put down to it."""
+    try:
+        yield
+    except Failure as failure:
+        failure.diagnosis = diagnosis
+        raise
 
 
 def is_number(value: Any) -> bool:

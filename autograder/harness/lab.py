@@ -73,7 +73,7 @@ class Lab(Session):
         call = f"variance_by_k(values, {ks}, dist, mean{'' if tries is None else f', tries={tries}'})"
         self.story = [f"{call}, with a stand-in for Clustering whose runs have these variances:"]
         self.story += [f"    k = {k}: {show(runs)}" for k, runs in zip(ks, variances, strict=True)]
-        shape = {"result": Hashable, "runs": [{"k": Hashable, "settled": bool, "values": int}]}
+        shape = {"result": Hashable, "runs": [{"k": Hashable, "settled": bool, "values": int, "luck": float}]}
         arguments = {"values": [(1, 2)] * 30, "ks": ks, "variances": variances, "tries": tries}
         return dict(self.ask("variance_by_k(...)", shape, "table", **arguments))
 

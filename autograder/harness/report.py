@@ -17,7 +17,7 @@ def remark(verdict: Verdict) -> str:
     """What a broken part elsewhere means for this check."""
     if not verdict.leans_on:
         return ""
-    *others, last = verdict.leans_on
+    *others, last = (part.replace("init", "init (tasks 1 and 5)") for part in verdict.leans_on)
     parts = f"{', '.join(others)} and {last}" if others else last
     if verdict.passed:
         return f"This part is fine: it works once {parts} {'are' if others else 'is'} right."

@@ -24,7 +24,8 @@ def check(folder: Path, part: str | None = None) -> Result:
     topics = [name for name, topic in TOPICS.items() if part in (None, name, topic.part)]
     settings = Settings(**json.loads((CHECKS / "settings.json").read_bytes()))
     # With no hidden checks here, the public ones would share out all the points.
-    settings = replace(settings, points={part: points / 2 for part, points in settings.points.items()})
+    halves = {part: points if part == "honor" else points / 2 for part, points in settings.points.items()}
+    settings = replace(settings, points=halves)
     files = {name: (folder / name).read_bytes() for name in HANDED_IN if (folder / name).is_file()}
     with contextlib.closing(Hosts(folder)) as hosts:
         hosts.start(drawing=False)  # They start up while pytest does.

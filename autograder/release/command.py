@@ -13,6 +13,7 @@ from autograder.grading.intake import read_submission
 from autograder.grading.pool import grade_all
 from autograder.harness.contract import HANDED_IN
 from autograder.harness.submission import Submission
+from autograder.harness.text import printable
 from autograder.release import contents, zips
 from autograder.release.contents import Files
 from autograder.release.otter import generate as otter
@@ -24,8 +25,9 @@ def build(out: Path, config: Config) -> None:
     handout = contents.student(config)
     with ThreadPoolExecutor() as meanwhile:
         generating = meanwhile.submit(otter.generate, config) if otter.installed() else None
-        _prove(Submission({name: handout[name] for name in HANDED_IN if name in handout}), config)
+        total = _prove(Submission({name: handout[name] for name in HANDED_IN if name in handout}), config)
         for_otter = generating.result() if generating else None
+    print(f"{printable(config.settings.course)}: {total:g} points, with the settings in {config.path}.")
     student = {f"{FOLDER}/{name}": data for name, data in handout.items()}
     _refresh_folder(out, student)
     write_whole(out / "student.zip", zips.pack(student))
@@ -40,8 +42,8 @@ def build(out: Path, config: Config) -> None:
         print('For otter.zip too, install the extra kmeans-lab[otter] (`pip install ".[otter]"` in the checkout).')
 
 
-def _prove(skeleton: Submission, config: Config) -> None:
-    """The solution must pass every check, and the skeleton none."""
+def _prove(skeleton: Submission, config: Config) -> float:
+    """The solution must pass every check, and the skeleton none. Returns the lab's total."""
     jobs = {"solution": read_submission(paths.SOLUTION), "skeleton": skeleton}
     results = dict(grade_all(jobs.items(), config, trust=True))
     for verdict in results["solution"].verdicts:
@@ -51,6 +53,7 @@ def _prove(skeleton: Submission, config: Config) -> None:
     for verdict in results["skeleton"].verdicts:
         if verdict.passed or results["skeleton"].faulty:
             raise LabError(f'the untouched skeleton must fail every check, but does not fail "{verdict.title}"')
+    return results["solution"].max_score
 
 
 def _refresh_folder(out: Path, files: Files) -> None:

@@ -67,7 +67,8 @@ def _tree_order(colours: Array) -> tuple[Array, Array]:
 def _best_cuts(places: Array, counts: Array, n: int) -> Array:
     """Return up to n positions at which to cut the sorted places, the most useful first."""
     pixels_before = np.append(np.int32(0), counts.cumsum(dtype=np.int32))
-    cuts, gains = np.empty(0, int), np.empty(0)
+    cuts: Array = np.empty(0, int)
+    gains: Array = np.empty(0)
     starts, ends = np.array([0]), np.array([len(places)])  # The boxes that may still be worth a cut.
     for digit in range(23, -1, -1):
         middles = places.searchsorted((places[starts] >> digit | 1) << digit)

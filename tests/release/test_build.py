@@ -103,7 +103,7 @@ def test_build_refuses_a_bad_kit(config, tmp_path, edits, problem):
     shutil.copytree(paths.PACKAGE, tmp_path / "autograder", ignore=shutil.ignore_patterns("kit"))
     as_folder(tmp_path, contents.grader(config))
     as_folder(tmp_path / "solution", changed(**edits).files)
-    run = python("-m", "autograder", "build", cwd=tmp_path)
+    run = python("-m", "autograder", "build", "--config", "lab.toml", cwd=tmp_path)
     assert run.returncode == 1 and problem in run.stderr
     assert not (tmp_path / "build").exists()
 

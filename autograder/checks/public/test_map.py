@@ -1,4 +1,4 @@
-from autograder.checks.rules.map import Case, verify
+from autograder.checks.rules.map import Case, after_relabel, verify
 from autograder.harness.spaces import BLOCKS, NUMBERS, SEALED
 
 
@@ -26,6 +26,8 @@ def test_any_distance(lab):
         Case([(0, 0), (5, 5), (9, 9)], (5, 5), 1),
         Case([(1, 1), (5, 5), (9, 9)], (1, 1), 0),
         Case([(0, 0), (0.0003, 0), (0.0009, 0)], (0.0004, 0), 1),
+        Case([(3e-14, 0), (1e-14, 0)], (0, 0), 1),
+        Case([(-1 - 1e-12, 0), (1, 0)], (0, 0), 1),
         Case([(3e120, 0), (1e120, 0), (2e120, 0)], (0, 0), 1),
         Case([(0, 0), (4, 0), (9, 0)], (8, 0), 2),
     )
@@ -41,3 +43,4 @@ def test_given_dist(lab):
         Case([0, 10, 20], 17, 2, NUMBERS),
         Case([30, 10, 20], 13, 1, SEALED),
     )
+    after_relabel(lab)

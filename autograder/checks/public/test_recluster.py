@@ -1,4 +1,5 @@
 from autograder.checks.rules.recluster import verify
+from autograder.harness.failure import suspecting
 from autograder.harness.spaces import BLOCKS, NUMBERS, SEALED
 
 
@@ -12,6 +13,8 @@ def test_moves(lab):
 def test_repeats(lab):
     """Repeated values all move, and a cluster may be left empty."""
     verify(lab, [0, 10, 20], [[1, 19, 19, 19], [2, 2], [21]], [[1, 2, 2], [], [19, 19, 19, 21]], 5, NUMBERS)
+    with suspecting("finds-by-value"):
+        verify(lab, [1, 9], [[2, 8], [2]], [[2, 2], [8]], 2, NUMBERS)
 
 
 def test_follows_map(lab):

@@ -1,21 +1,23 @@
-from autograder.checks.rules.settle import slow_data, verify
-from autograder.harness.failure import expect
+from autograder.checks.rules.settle import leads_to, slow_data, verify
+from autograder.harness.failure import suspecting
 from autograder.harness.spaces import NUMBERS, SEALED
 
 
 def test_example(lab):
     """The clusters settle from the given labels, unless settle is False."""
-    clustering = verify(lab, [(0,), (2,), (4,), (10,)], 2, labels=[(0,), (2,)])
-    expect(sorted(clustering.labels), [(2,), (10,)], {"settle-other-start": True}, what="labels")
+    leads_to(lab, verify(lab, [(0,), (2,), (4,), (10,)], 2, labels=[(0,), (2,)]), [(2,), (10,)])
     # Left and right would be far better than top and bottom, but this start does not lead there.
-    clustering = verify(lab, [(0, 0), (0, 2), (20, 0), (20, 2)], 2, labels=[(9, 0), (9, 2)])
-    expect(sorted(clustering.labels), [(10, 0), (10, 2)], {"settle-other-start": True}, what="labels")
+    leads_to(lab, verify(lab, [(0, 0), (0, 2), (20, 0), (20, 2)], 2, labels=[(9, 0), (9, 2)]), [(10, 0), (10, 2)])
 
 
 def test_many_rounds(lab):
     """Settling goes on until no value moves, even if that takes 70 rounds."""
     values, labels = slow_data(70)
     verify(lab, [*values, 9000], 3, [*labels, 9000], NUMBERS)
+    with suspecting("settle-same-sizes"):
+        verify(lab, [(1, 6), (4, 8), (7, 0), (5, 9), (6, 4)], 2, labels=[(1, 6), (4, 8)])
+    with suspecting("settle-tolerance"):
+        verify(lab, [0, 2e-5, 3e-5, 11e-5], 2, labels=[0, 2e-5], space=NUMBERS)
 
 
 def test_random_start(lab):

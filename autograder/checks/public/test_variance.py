@@ -1,4 +1,5 @@
 from autograder.checks.rules.variance import verify
+from autograder.harness.failure import suspecting
 from autograder.harness.spaces import BLOCKS, SEALED
 
 
@@ -6,6 +7,10 @@ def test_mean_square(lab):
     """variance is the mean of the squared distances to each value's own label."""
     clusters = [[(3, 4), (0, 2), (0, 2), (9, 0)], [(10, 3)]]
     verify(lab, lab.clustering(labels=[(0, 0), (10, 0)], clusters=clusters), (25 + 4 + 4 + 81 + 9) / 5)
+    with suspecting("variance-rounds"):
+        verify(lab, lab.clustering(labels=[(0,)], clusters=[[(0.00001,), (0.00003,)]]), 5e-10)
+    with suspecting("finds-by-value"):
+        verify(lab, lab.clustering(labels=[(0,), (0,), (7,)], clusters=[[(1,)], [(3,)], [(3,)]]), (1 + 9 + 16) / 3)
 
 
 def test_given_dist(lab):

@@ -15,6 +15,8 @@ def verify_table(lab: Lab, ks: list[int], runs: list[list[float]], want: list[fl
     got, made = answer["result"], answer["runs"]
     if not all(run["settled"] and run["values"] == 30 for run in made):
         fail("A run was given labels, settle=False or only some of the values.", {"elbow-unsettled": True})
+    if len({(run["k"], run["luck"]) for run in made}) < len(made):
+        fail("Several tries with the same k drew the same random numbers.", {"elbow-same-start": True})
     used = [variances[: tries or 10] for variances in runs]
     signs = {
         "returns-nothing": got is None,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from autograder.checks.rules import own_formula
 from autograder.harness.crashes import crash_signs
-from autograder.harness.failure import expect, fail, same
+from autograder.harness.failure import Failure, expect, fail, same
 from autograder.harness.lab import Lab
 from autograder.harness.spaces import POINTS, Space
 
@@ -33,6 +33,18 @@ def verify(lab: Lab, *cases: Case) -> None:
         shapes = [_shapes(case, answer, used_dist) for case, answer in zip(cases, answers, strict=True)]
         signs = {name: all(shape[name] for shape in shapes) for name in shapes[0]}
         expect(got, case.answer, signs, hint="Work out the distance to each label by hand. Which is the smallest?")
+
+
+def after_relabel(lab: Lab) -> None:
+    """map follows the labels as they move. That can be seen only once relabel works."""
+    clustering = lab.clustering(labels=[(0,), (10,)], clusters=[[(20,)], [(4,)]])
+    clustering.map((1,))
+    try:
+        clustering.relabel()
+    except Failure:
+        return
+    if same(clustering.labels, [(20,), (4,)]):
+        expect(clustering.map((1,)), 1, {"map-stale": True})
 
 
 def _ask(lab: Lab, case: Case) -> Any:
@@ -64,6 +76,7 @@ def _shapes(case: Case, got: Any, used_dist: bool) -> dict[str, bool]:
         "map-returns-label": same(got, case.labels[want]),
         "map-returns-distance": same(got, least) or same(got, least**2),
         "map-tie-last": chosen == least and least not in distances[got + 1 :],
+        "map-tie": chosen == least,
         "map-counts-from-one": same(got, want + 1),
         "map-skips-zero": right or least == 0,
         "map-large-number": right or least > 100,

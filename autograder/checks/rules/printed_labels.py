@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from autograder.harness.failure import Failure, fail, show
@@ -22,23 +23,27 @@ def verify(lab: Lab, name: str, picture: bytes, size: tuple[int, int], k: int) -
     colours = list(zip(numbers, numbers[1:], numbers[2:], strict=False))
     colours += [(255 * r, 255 * g, 255 * b) for r, g, b in colours if max(r, g, b) <= 1]
     colours += [(r, g, b) for r, g, b in map(bytes.fromhex, HEX.findall(printed))]
-    times = [
-        sum(max(abs(a - b) for a, b in zip(label, c, strict=True)) <= ROUNDING for c in colours) for label in labels
-    ]
+    times = [sum(_alike(label, colour) for colour in colours) for label in labels]
 
-    if sum(times) > 5 * k or len(numbers) > 100 + 20 * k:
-        fail(f"That printed far more than {k} labels.", {"recolor-too-much": True})
+    # A label may well be there as numbers, as hex and as a coloured swatch.
+    if max(times) > 4 or len(numbers) > 100 + 20 * k:
+        fail(f"That printed more than each of the {k} labels once.", {"recolor-too-much": True})
     if not any(times) and "Extra 1" in printed:
         raise Failure("The labels are not printed.", "recolor-silent", unwritten=True)
     if not all(times):
         counting = [[float(start + step) for step in range(k)] for start in (0, 1)]
         signs = {
+            "recolor-order": all(any(_alike(sorted(label), sorted(c)) for c in colours) for label in labels),
             "recolor-some-labels": any(times),
             "recolor-indices": any(numbers[place : place + k] in counting for place in range(len(numbers))),
             "recolor-silent": True,
         }
         missing = [label for label, count in zip(labels, times, strict=True) if not count]
         fail(f"These colours of the new picture were not printed: {show(missing)}", signs)
+
+
+def _alike(label: Sequence[float], printed: Sequence[float]) -> bool:
+    return all(abs(a - b) <= ROUNDING for a, b in zip(label, printed, strict=True))
 
 
 def _labels_of_picture(run: dict[str, Any], size: tuple[int, int], k: int) -> list[tuple[int, ...]]:

@@ -38,6 +38,8 @@ def verify(
     expect(again, 0, signs, what="the count of a second call", hint=hint)
     if not same_members(clustering.clusters, after):
         fail(f"A second call changed the clusters to {show(clustering.clusters)}.", {"recluster-alias": True})
+    with crash_signs(lambda _: {"broken-state": True}):
+        clustering.assign(labels[0], 0)
 
 
 def _cluster_signs(
@@ -58,6 +60,7 @@ def _cluster_signs(
         for place, v in strays
     ]
     return {
+        "misses-assigned": not has and _keeps_values_from_init(lab, labels, space),
         "recluster-alias": not has,
         "recluster-drops-empty": len(got) < len(after),
         "shared-list": all(cluster == got[0] for cluster in got),
@@ -69,6 +72,14 @@ def _cluster_signs(
         "own-distance": not lab.called("dist"),
         "recluster-skips": all(value in before[place] for place, value in strays),
     }
+
+
+def _keeps_values_from_init(lab: Lab, labels: Sequence[Any], space: Space) -> bool:
+    story = lab.story
+    clustering = lab.construct(labels, len(labels), labels=labels, settle=False, space=space)
+    clustering.recluster()
+    lab.story = story
+    return bool(clustering.state.values)
 
 
 def _count_signs(before: Clusters, after: Clusters, count: Any) -> dict[str, bool]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from autograder.harness.failure import Signs, fail, is_number, same, show
+from autograder.harness.failure import Signs, expect, fail, is_number, same, show
 from autograder.harness.lab import Lab
 from autograder.harness.proxy import Clustering
 from autograder.harness.spaces import NUMBERS, POINTS, Space
@@ -59,6 +59,15 @@ def verify(
     return clustering
 
 
+def leads_to(lab: Lab, clustering: Clustering, want: list[Any]) -> None:
+    """Given labels leave nothing to chance, so there is one right end."""
+    if not same(got := sorted(clustering.labels), want):
+        story = lab.story[:]
+        unsettled = clustering.recluster()
+        lab.story = story
+        expect(got, want, _why_early(lab) if unsettled else {"settle-other-start": True}, what="labels")
+
+
 def _like(label: Any, value: Any) -> bool:
     if isinstance(value, tuple):
         return isinstance(label, tuple) and len(label) == len(value) and all(map(is_number, label))
@@ -70,16 +79,14 @@ def _why_early(lab: Lab) -> Signs:
     story = lab.story
     values, labels = slow_data(12)
 
-    def rounds(values: list[float], labels: list[float]) -> int:
-        return lab.construct(values, len(labels), labels=labels, space=NUMBERS).log.count("recluster")
+    def log(values: list[float], labels: list[float]) -> str:
+        return " ".join(lab.construct(values, len(labels), labels=labels, space=NUMBERS).log)
 
-    plain, with_still_label, with_many_moves = (
-        rounds(values, labels),
-        rounds([*values, 1e6], [*labels, 1e6]),
-        rounds(values * 20, labels),
-    )
+    logs = log(values, labels), log([*values, 1e6], [*labels, 1e6]), log(values * 20, labels)
+    plain, with_still_label, with_many_moves = (steps.count("recluster") for steps in logs)
     lab.story = story
     return {
+        "settle-reclusters-twice": "relabel recluster recluster" in logs[0],
         "settle-any-label-still": with_still_label < plain,
         "settle-few-moves": with_many_moves > plain,
         "settle-one-round": plain == 1,

@@ -17,6 +17,7 @@ def verify(lab: Lab, clustering: Clustering, want: float, space: Space = POINTS,
     with crash_signs(
         lambda crash: {
             "variance-empty": not all(before.clusters) and crash.kind in ("ZeroDivisionError", "EmptyMean"),
+            "misses-assigned": crash.kind == "ZeroDivisionError",
             "own-distance": own_formula(lab, crash, "dist"),
         }
     ):

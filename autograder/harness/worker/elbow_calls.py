@@ -1,5 +1,6 @@
 """Calls the student's elbow.py, with a stand-in for their Clustering."""
 
+import random
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,22 @@ _script: dict[int, list[float]] = {}
 _runs: list[dict[str, Any]] = []
 
 
+class _Variance(float):
+    """It can also be called, so that making variance a method costs nothing more here."""
+
+    def __call__(self) -> float:
+        return self
+
+
 class StandIn:
     """Its run number n with k clusters has the variance _script[k][n], if all the values are equal."""
 
     def __init__(self, values: Any, k: int, dist: Any, mean: Any, *, labels: Any = None, settle: bool = True):
         values = tuple(values)
         variances = _script.get(k, [0.0])
-        self.variance = variances[sum(run["k"] == k for run in _runs) % len(variances)]
+        self.variance = _Variance(variances[sum(run["k"] == k for run in _runs) % len(variances)])
         _runs.append({"k": plain(k), "settled": bool(settle) and labels is None, "values": len(values)})
+        _runs[-1]["luck"] = random.random()
         x, y = mean(values)
         self.k = k
         self.labels = ((x + self.variance**0.5, y),) * k
