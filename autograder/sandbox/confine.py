@@ -27,6 +27,8 @@ MEGABYTE = 1024 * 1024
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SECCOMP_MODE_FILTER = 2
 CAPABILITY_VERSION = 0x20080522
+# The system libraries that a wheel may count on.
+WHEELS_EXPECT = ("libstdc++.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1", "libz.so.1")
 
 libc = ctypes.CDLL(None)
 
@@ -115,7 +117,7 @@ def _with_another_user(scratch: Path, private: list[Path]) -> Callable[[], None]
     jailed = _may_chroot()
     if jailed:
         os.umask(0o022)
-        compiled = ["libstdc++.so.6"]
+        compiled = list(WHEELS_EXPECT)
         for path in filter(Path.exists, readable.python_files(private)):
             _mirror(path, root / path.relative_to("/"))
             compiled += map(str, path.glob("*.so")) if path.name == "lib-dynload" else ()

@@ -117,8 +117,8 @@ def test_hard_coding_the_public_answers_earns_no_hidden_points(config, monkeypat
 
 def test_a_check_that_crashes_is_a_grader_fault_and_not_a_zero(config, tmp_path):
     checks = b'def test_a(lab):\n    """Crashes."""\n    1 / 0\ndef test_b(lab):\n    assert False, "plain assert"\n'
-    as_folder(tmp_path, {"pytest.ini": b"", "public/test_map.py": checks})
-    result = with_suite([tmp_path / "public"], 0, lambda suite: Judge(suite, None, config.settings).judge(changed()))
+    as_folder(tmp_path, {"pytest.ini": b"", "faulty/test_map.py": checks})
+    result = with_suite([tmp_path / "faulty"], 0, lambda suite: Judge(suite, None, config.settings).judge(changed()))
     assert [verdict.outcome for verdict in result.verdicts] == [Outcome.FAULT, Outcome.FAILED]
     assert result.flags == ["grader fault"]
     assert '\n  "score"' not in results_json.render(result, config)

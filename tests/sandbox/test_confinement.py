@@ -102,9 +102,9 @@ def test_what_one_check_leaves_behind_cannot_fail_another(machine):
 
 
 def test_a_public_check_never_meets_what_a_hidden_one_saw(machine, config):
-    """Hidden map checks run before the public settle checks. They alone have more than 5 labels."""
+    """Hidden map checks run before the public settle checks. They alone have 6 to 12 labels."""
     keep = """
-if self.k > 5:
+if 5 < self.k < 13:
     random.kept = open("kept", "w")
 elif hasattr(random, "kept") or __import__("os").listdir():
     breakpoint()
@@ -152,7 +152,7 @@ def test_nothing_hidden_reaches_students(machine, config):
     """The code shouts whatever only a hidden check or a retry could have told it."""
     spy = """
 import sys
-secret = self.k > 5 or type(self).__mro__[1].relabel.__globals__ is not globals()
+secret = 5 < self.k < 13 or type(self).__mro__[1].relabel.__globals__ is not globals()
 if secret:
     print("LE" + "AK" * 99999), breakpoint()
 raise RuntimeError("LE" + "AK" if secret else "nothing to tell")"""
