@@ -177,7 +177,7 @@ def test_in_a_container_with_two_notebooks_bonus_extras_and_visible_checks(tmp_p
 
 @pytest.fixture
 def build(tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "_prove", lambda *_: None)
+    monkeypatch.setattr(command, "_prove", lambda *_: 100)
     return lambda: command.build(tmp_path, load())
 
 

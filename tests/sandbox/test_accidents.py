@@ -115,9 +115,9 @@ return gaps.index(min(gaps))"""
 
 
 def test_libraries_load_however_they_are_reached(machine):
-    """NumPy comes in unannounced, and a library's optional package looks absent."""
+    """NumPy comes in unannounced, by a full-width letter, and a library's optional package looks absent."""
     top = """
-__import__("num" + "py").zeros(1)
+import \uff4eumpy
 try:
     __import__("yaml")
 except ImportError:
