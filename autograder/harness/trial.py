@@ -43,16 +43,23 @@ class Trial:
             return not is_class, check.topic == "settle", check.hidden, check.topic == "recolor"
 
         for check in sorted(checks, key=turn):
+            if self.pictures is not None and check.topic == "recolor" and not check.hidden:
+                self._paint(check)
             self.begin(check)
-            wants_picture = self.pictures is not None and check.topic == "recolor" and not check.hidden
-            if wants_picture and check not in self.attempts:  # The picture must be their own, so not a retry's.
-                lab = Lab(self.program, TOPICS[check.topic], hidden=False, spare=None, hung={True})
-                lab.pictures = self.pictures
-                if self.suite.run(check, lab):
-                    self.program.workers.close()
+
+    def _paint(self, check: Check) -> None:
+        """The report's picture must be their own and not a retry's, so their class gets a brief try even if broken."""
+        lab = Lab(self.program, TOPICS[check.topic], hidden=False, spare=None, hung={True})
+        lab.pictures = self.pictures
+        if self.suite.run(check, lab):
+            self.program.workers.close()
+        else:
+            self.attempts[check] = None
 
     def begin(self, check: Check) -> BaseException | None:
         """Run the check in the way that is likeliest to pass, unless that is done. Return what it raised."""
+        if check in self.attempts and self.attempts[check] is None:
+            return None
         if check.topic in RETRIED_FIRST and self.spares and self._broken(TOPICS[check.topic].needs):
             return self._retry(check, self.spares) and self._attempt(check)
         return self._attempt(check)
