@@ -15,7 +15,7 @@ $(READY): pyproject.toml
 demo: $(READY)
 	$(BIN)/kmeans-lab build --out build $(if $(wildcard lab.toml),--config lab.toml)
 	mkdir -p build/pictures
-	cd build/pictures && $(abspath $(BIN))/kmeans-lab run recolor && $(abspath $(BIN))/kmeans-lab run weather
+	cd build/pictures && "$(abspath $(BIN))/kmeans-lab" run recolor && "$(abspath $(BIN))/kmeans-lab" run weather
 	@echo "The pictures are in build/pictures."
 	$(BIN)/python -m autograder.classroom.demo build/demo
 
