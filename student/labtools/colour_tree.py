@@ -82,4 +82,4 @@ def _best_cuts(places: Array, counts: Array, n: int) -> Array:
         starts, ends = edges[:, :2].ravel(), edges[:, 1:].ravel()
         several = ends - starts > 1
         starts, ends = starts[several], ends[several]
-    return cuts[np.argsort(-gains)[:n]]
+    return np.asarray(cuts[np.argsort(-gains)[:n]])
