@@ -17,7 +17,7 @@ from autograder.classroom.run import Run
 from autograder.classroom.tally import Tally
 from autograder.config import Config
 from autograder.errors import LabError
-from autograder.harness.text import printable
+from autograder.harness.text import encodable, printable
 
 MAX_LISTED = 5
 
@@ -89,5 +89,4 @@ def _count(number: int, noun: str) -> str:
 
 
 def _say(*lines: str) -> None:
-    encoding = sys.stdout.encoding or "ascii"
-    click.echo(printable("\n".join(lines)).encode(encoding, "backslashreplace").decode(encoding))
+    click.echo(encodable(printable("\n".join(lines)), sys.stdout.encoding))

@@ -14,10 +14,12 @@ Signs = Mapping[str, bool]
 class Failure(Exception):
     """The student's code did not do what the check asks."""
 
-    def __init__(self, detail: str, diagnosis: str = "", hint: str = "", *, unwritten: bool = False) -> None:
+    def __init__(
+        self, detail: str, diagnosis: str = "", hint: str = "", *, unwritten: bool = False, final: bool = False
+    ) -> None:
         self.detail, self.diagnosis, self.unwritten = detail, diagnosis, unwritten
         self._hint = hint
-        self.final = False  # No other part can be the cause, so a retry is pointless.
+        self.final = final  # No other part can be the cause, so a retry is pointless.
         self.in_setup = False  # It happened while __init__ built the check's starting state.
 
     @property

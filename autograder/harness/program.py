@@ -136,6 +136,4 @@ class Program:
 
 
 def _final(finding: Finding) -> Failure:
-    failure = Failure(finding.detail, finding.diagnosis, finding.hint)
-    failure.final = True
-    return failure
+    return Failure(finding.detail, finding.diagnosis, finding.hint, final=True)

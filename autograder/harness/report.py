@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from autograder.harness.contract import TOPICS
 from autograder.harness.result import Finding, Outcome, Result, Verdict
+from autograder.harness.text import encodable
 
 WIDTH = 100
 NOT_WRITTEN = "This is not written yet."
@@ -57,10 +58,9 @@ def render(result: Result, encoding: str | None = "utf-8") -> str:
             elif verdict.outcome is Outcome.FAILED:
                 lines.append("      For the same reason as above.")
     report = "\n".join(lines)
-    encoding = encoding or "ascii"
-    if not encoding.lower().startswith("utf"):
+    if not (encoding or "").lower().startswith("utf"):
         report = report.translate(PLAIN_MARKS)
-    return report.encode(encoding, "backslashreplace").decode(encoding)
+    return encodable(report, encoding)
 
 
 def _wrapped(text: str, indent: str) -> Iterator[str]:

@@ -86,16 +86,15 @@ class Session:
             found, short = module.headers[name], name.split(".", 1)[1]
             if found == wanted:
                 continue
+            diagnosis = "changed-header"
             if not found:
                 detail = f"{self.topic.file} has no {short}."
-                failure = Failure(detail, "changed-header")
                 if module.left_out:
                     cause = module.left_out[-1]
-                    failure = Failure(f"{detail}\n{cause.detail}", cause.diagnosis)
+                    detail, diagnosis = f"{detail}\n{cause.detail}", cause.diagnosis
             elif wanted == PROPERTY:
-                failure = Failure(f"{short} is a method, but it must be a property.", "not-a-property")
+                detail, diagnosis = f"{short} is a method, but it must be a property.", "not-a-property"
             else:
-                failure = Failure(f"The header of {short} must be {wanted}, but it is {found[:200]}.", "changed-header")
-            failure.final = True
+                detail = f"The header of {short} must be {wanted}, but it is {found[:200]}."
             self.story = []
-            raise failure
+            raise Failure(detail, diagnosis, final=True)

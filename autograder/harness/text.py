@@ -14,3 +14,8 @@ def decode(data: bytes) -> str:
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would obey."""
     return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def encodable(text: str, encoding: str | None) -> str:
+    """Spell out the characters that a console with this encoding cannot show."""
+    return text.encode(encoding or "ascii", "backslashreplace").decode(encoding or "ascii")

@@ -6,6 +6,7 @@ import ast
 import base64
 import builtins
 import contextlib
+import inspect
 import marshal
 import random
 import sys
@@ -39,9 +40,18 @@ def statements(file: str, source: str) -> list[dict[str, Any]]:
     return compiled
 
 
+def _is_theirs(module: str) -> bool:
+    return hasattr(sys.modules.get(module), "__student__")
+
+
+def forget() -> None:
+    for module in filter(_is_theirs, ("cluster", "elbow", "__main__")):
+        del sys.modules[module]
+
+
 def run(module: str, codes: list[str]) -> None:
     """Run compiled statements in the module of this name, which is made if it is new."""
-    if getattr(sys.modules.get(module), "__student__", False) is False:
+    if not _is_theirs(module):
         sys.modules[module] = ModuleType(module)
         vars(sys.modules[module]).update(
             __student__=True,
@@ -79,8 +89,6 @@ def script(codes: list[str], argv: list[str], files: dict[str, str]) -> str:
 
 def headers(names: list[str]) -> dict[str, str]:
     """Each dotted name's header without annotations; empty if there is no such name."""
-    import inspect
-
     found = {}
     for name in names:
         module, *path = name.split(".")

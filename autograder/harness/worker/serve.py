@@ -15,9 +15,7 @@ from autograder.harness.worker import clustering, console, documents, elbow_call
 
 def load(module: str, codes: list[str], seed: int) -> None:
     """Forget the student's code and what it printed, start chance afresh, and run this module."""
-    for name in ("cluster", "elbow", "__main__"):
-        if hasattr(sys.modules.get(name), "__student__"):
-            del sys.modules[name]
+    modules.forget()
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
     clustering.forget()

@@ -5,7 +5,7 @@ import io
 import site
 import warnings
 
-BASICS = ("copy", "inspect", "labtools.points")
+BASICS = ("copy", "labtools.points")
 DRAWING = (
     *("argparse", "numpy.random", "PIL.Image", "PIL.PngImagePlugin", "pypdfium2"),
     *("matplotlib.pyplot", "matplotlib.backends.backend_agg"),
