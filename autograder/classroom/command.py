@@ -7,26 +7,11 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom import (
-    changes,
-    class_list,
-    feedback_zip,
-    flags,
-    gradebook,
-    lateness,
-    marking,
-    matching,
-    overview,
-    progress,
-    summary,
-)
-from autograder.classroom.adjustments import Marks
-from autograder.classroom.class_list import ClassList
+from autograder.classroom import flags, progress, summary
 from autograder.classroom.delivery import Delivery
 from autograder.classroom.downloads.detect import opened_download
-from autograder.classroom.grade_column import GradeColumn
-from autograder.classroom.grades import counted, max_total
-from autograder.classroom.output import (
+from autograder.classroom.folder import changes
+from autograder.classroom.folder.output import (
     CANVAS,
     CHANGES,
     FEEDBACK_ZIP,
@@ -37,8 +22,16 @@ from autograder.classroom.output import (
     STUDENTS,
     Output,
 )
-from autograder.classroom.run import Run
+from autograder.classroom.folder.run import Run
+from autograder.classroom.marks.adjustments import Marks
+from autograder.classroom.pages import marking, overview
+from autograder.classroom.roster import class_list, matching
+from autograder.classroom.roster.class_list import ClassList
 from autograder.classroom.students import Download, first_few
+from autograder.classroom.totals import lateness
+from autograder.classroom.totals.grades import counted, max_total
+from autograder.classroom.upload import feedback_zip, gradebook
+from autograder.classroom.upload.grade_column import GradeColumn
 from autograder.config import Config
 from autograder.errors import LabError
 from autograder.harness.text import encodable, printable

@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from autograder.classroom import changes, flags, marking, records
-from autograder.classroom.adjustments import Adjustment, Marks
-from autograder.classroom.changes import Standing
-from autograder.classroom.feedback import Pages
-from autograder.classroom.grades import Grade, worth
-from autograder.classroom.lateness import Lateness
-from autograder.classroom.output import FEEDBACK, RESULTS, Output, write
-from autograder.classroom.run import Graded
+from autograder.classroom import flags
+from autograder.classroom.folder import changes, records
+from autograder.classroom.folder.changes import Standing
+from autograder.classroom.folder.output import FEEDBACK, RESULTS, Output, write
+from autograder.classroom.folder.run import Graded
+from autograder.classroom.marks.adjustments import Adjustment, Marks
+from autograder.classroom.pages import marking
+from autograder.classroom.pages.feedback import Pages
+from autograder.classroom.pages.tally import Tally
 from autograder.classroom.students import Student, Upload
-from autograder.classroom.tally import Tally
+from autograder.classroom.totals.grades import Grade, worth
+from autograder.classroom.totals.lateness import Lateness
 from autograder.config import Config
 from autograder.grading import results_json
 from autograder.harness.result import Flag, Result

@@ -4,13 +4,14 @@ import statistics
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from autograder.classroom import flags, overview
-from autograder.classroom.changes import Change
-from autograder.classroom.grade_column import GradeColumn
-from autograder.classroom.grades import counted, points
-from autograder.classroom.output import CANVAS, FEEDBACK_ZIP, GRADES
+from autograder.classroom import flags
+from autograder.classroom.folder.changes import Change
+from autograder.classroom.folder.output import CANVAS, FEEDBACK_ZIP, GRADES
+from autograder.classroom.pages import overview
+from autograder.classroom.pages.tally import Tally
 from autograder.classroom.students import Download, Site, first_few
-from autograder.classroom.tally import Tally
+from autograder.classroom.totals.grades import counted, points
+from autograder.classroom.upload.grade_column import GradeColumn
 
 MAX_CHANGES = 20
 

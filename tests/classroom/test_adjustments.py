@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.classroom import adjustments
+from autograder.classroom.marks import adjustments
 from autograder.classroom.students import Download, Student, Upload
 from autograder.errors import LabError
 from uploads import as_folder, workbook, zipped

@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from autograder import paths
-from autograder.classroom.grades import Grade
-from autograder.classroom.overview import bands
+from autograder.classroom.pages.overview import bands
+from autograder.classroom.pages.tally import Tally
 from autograder.classroom.students import Student
-from autograder.classroom.tally import Tally
+from autograder.classroom.totals.grades import Grade
 from autograder.cli import main
 from autograder.errors import LabError
 from autograder.harness.result import Finding, Outcome, Result, Verdict

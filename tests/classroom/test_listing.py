@@ -4,7 +4,7 @@ import html
 import random
 import re
 
-from autograder.classroom.listing import coloured
+from autograder.classroom.evidence.listing import coloured
 
 PIECES = [
     "\n",

@@ -5,8 +5,8 @@ import textwrap
 import pytest
 
 from autograder import paths, skeleton
-from autograder.classroom.listing import MAX_LINES
-from autograder.classroom.work import examine
+from autograder.classroom.evidence.listing import MAX_LINES
+from autograder.classroom.evidence.work import examine
 from autograder.harness.submission import Submission
 
 GIVEN = skeleton.skeletons()["cluster.py"]

@@ -9,9 +9,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from autograder.classroom import attachments, flags
+from autograder.classroom import flags
 from autograder.classroom.downloads.nodes import Attempt, attempt_entries, is_container
 from autograder.classroom.students import Download, Site, Student, Upload, one_line
+from autograder.classroom.upload import attachments
 from autograder.grading.archive import Node
 
 # What follows the student's or the group's name.

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from autograder.classroom import flags, pages
-from autograder.classroom.grades import Grade
-from autograder.classroom.work import COMMENTED_TASK, Work, short_name
+from autograder.classroom import flags
+from autograder.classroom.evidence.work import COMMENTED_TASK, Work, short_name
+from autograder.classroom.pages import rendering
+from autograder.classroom.totals.grades import Grade
 from autograder.config import Config
 from autograder.grading.intake import Listed
 from autograder.grading.results_json import for_students
@@ -39,8 +40,8 @@ class Pages:
             "manual": config.manual,
             "most": result.max_score + sum(config.manual.values()),
             "comment_place": Place(self._tasks[COMMENTED_TASK].file, work.comment_line),
-            "pictures": pages.fragment("pictures.html", pictures=result.pictures),
-            "listings": {name: pages.code(source, name) for name, source in work.sources.items()},
+            "pictures": rendering.fragment("pictures.html", pictures=result.pictures),
+            "listings": {name: rendering.code(source, name) for name, source in work.sources.items()},
         }
 
     def for_student(self, grade: Grade, partners: Sequence[str]) -> bytes:
@@ -61,7 +62,7 @@ class Pages:
         sections = [_section(task, checks, not result.faulty, staff) for task, checks in tasks.items()]
         failed = [(task, check) for task, checks in tasks.items() for check in checks if not check.verdict.passed]
         first = next((pair for pair in failed if pair[1].verdict.finding), failed[0] if failed else None)
-        return pages.render(template, result=result, sections=sections, first=first, **self._common, **values)
+        return rendering.render(template, result=result, sections=sections, first=first, **self._common, **values)
 
     def _checks(self, verdicts: list[Verdict]) -> tuple[Check, ...]:
         def check(verdict: Verdict) -> Check:
@@ -90,4 +91,4 @@ class Pages:
 @lru_cache(maxsize=256)
 def _section(task: Task, checks: tuple[Check, ...], scored: bool, staff: bool) -> Markup:
     """Most students pass most tasks, so most sections are made only once."""
-    return pages.fragment("task.html", task=task, checks=checks, scored=scored, staff=staff)
+    return rendering.fragment("task.html", task=task, checks=checks, scored=scored, staff=staff)

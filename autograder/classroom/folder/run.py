@@ -8,11 +8,13 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom import copying, listing, progress, records, work
-from autograder.classroom.grades import counted
-from autograder.classroom.output import Output
-from autograder.classroom.records import Record
+from autograder.classroom import progress
+from autograder.classroom.evidence import copying, listing, work
+from autograder.classroom.folder import records
+from autograder.classroom.folder.output import Output
+from autograder.classroom.folder.records import Record
 from autograder.classroom.students import Student, Upload
+from autograder.classroom.totals.grades import counted
 from autograder.config import Config
 from autograder.grading import intake, pool
 from autograder.harness.result import Flag

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from autograder.classroom import flags
-from autograder.classroom.class_list import ClassList, Person
+from autograder.classroom.roster.class_list import ClassList, Person
 from autograder.classroom.students import Download, Site, Student, Upload
 from autograder.errors import LabError
 

@@ -13,10 +13,10 @@ from typing import Literal
 import msgspec
 
 from autograder.checks.tasks import HANDED_IN
-from autograder.classroom import changes
-from autograder.classroom.changes import Standing
-from autograder.classroom.grades import STAFF
+from autograder.classroom.folder import changes
+from autograder.classroom.folder.changes import Standing
 from autograder.classroom.students import Student, Upload
+from autograder.classroom.totals.grades import STAFF
 from autograder.errors import LabError
 from autograder.files import write_whole
 

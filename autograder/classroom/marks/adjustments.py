@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.classroom import table, times
-from autograder.classroom.marks_file import MarksFile, Row, heading
+from autograder.classroom.marks.marks_file import MarksFile, Row, heading
 from autograder.classroom.students import Student
 from autograder.classroom.table import loosely
 

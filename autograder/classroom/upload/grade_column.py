@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograder.classroom import flags, table
-from autograder.classroom.class_list import ClassList, moodle_grade_column
-from autograder.classroom.grades import Grade, points
+from autograder.classroom.roster.class_list import ClassList, moodle_grade_column
 from autograder.classroom.students import Download, Site, Student
 from autograder.classroom.table import loosely, plainly
+from autograder.classroom.totals.grades import Grade, points
 from autograder.errors import LabError
 
 # How each site heads a column that takes grades.

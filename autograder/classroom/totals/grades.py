@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom import flags, times
-from autograder.classroom.adjustments import Adjustment
-from autograder.classroom.lateness import Lateness
+from autograder.classroom.marks.adjustments import Adjustment
 from autograder.classroom.students import Student
+from autograder.classroom.totals.lateness import Lateness
 from autograder.config import Config
 from autograder.harness.result import Flag
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from autograder.classroom.grades import counted, points
-from autograder.classroom.work import Source
+from autograder.classroom.evidence.work import Source
+from autograder.classroom.totals.grades import counted, points
 from autograder.harness import report
 from autograder.harness.text import printable
 
@@ -31,7 +31,7 @@ def _spelt_out(value: object) -> object:
 
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("autograder.classroom"),
+    loader=PackageLoader("autograder.classroom.pages"),
     autoescape=True,
     finalize=_spelt_out,
     undefined=StrictUndefined,

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.classroom.output import write
-from autograder.classroom.work import Work
+from autograder.classroom.evidence.work import Work
+from autograder.classroom.folder.output import write
 from autograder.harness.result import Result
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from autograder.classroom import times
-from autograder.classroom.adjustments import Adjustment
+from autograder.classroom.marks.adjustments import Adjustment
 from autograder.classroom.students import Download, Student
 from autograder.config import Config
 from autograder.errors import LabError

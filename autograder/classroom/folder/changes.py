@@ -8,7 +8,7 @@ import msgspec
 
 from autograder.checks.tasks import PARTS
 from autograder.classroom import table
-from autograder.classroom.grades import points
+from autograder.classroom.totals.grades import points
 
 ADJUSTMENT, LATE_PENALTY = "adjustment", "late penalty"
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from autograder.classroom import attachments
-from autograder.classroom.class_list import ClassList
 from autograder.classroom.downloads import moodle
-from autograder.classroom.grades import Grade, points
-from autograder.classroom.output import FEEDBACK, RESULTS
+from autograder.classroom.folder.output import FEEDBACK, RESULTS
+from autograder.classroom.roster.class_list import ClassList
 from autograder.classroom.students import Download, Site
+from autograder.classroom.totals.grades import Grade, points
+from autograder.classroom.upload import attachments
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from autograder.classroom import flags, marks_file, times
-from autograder.classroom.changes import Change
-from autograder.classroom.grades import Grade, points
+from autograder.classroom import flags, times
+from autograder.classroom.folder.changes import Change
+from autograder.classroom.marks import marks_file
 from autograder.classroom.table import escape_formulas
+from autograder.classroom.totals.grades import Grade, points
 from autograder.config import Config
 
 FOR_EXCEL = "utf-8-sig"  # Excel needs the byte-order mark for accents.

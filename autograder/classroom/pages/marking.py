@@ -7,11 +7,13 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from autograder.classroom import marks_file, pages, table
-from autograder.classroom.grades import Grade, max_total
-from autograder.classroom.output import Output
+from autograder.classroom import table
+from autograder.classroom.evidence.work import Source, Work
+from autograder.classroom.folder.output import Output
+from autograder.classroom.marks import marks_file
+from autograder.classroom.pages import rendering
 from autograder.classroom.students import Upload
-from autograder.classroom.work import Source, Work
+from autograder.classroom.totals.grades import Grade, max_total
 from autograder.config import Config
 from autograder.harness.result import Result
 
@@ -28,13 +30,13 @@ class Entry:
 def card(grades: Sequence[Grade], result: Result, work: Work) -> bytes:
     """Return what a marker reads. It is HTML inside JSON, so that the browser parses only the card that is shown."""
     excerpts = [
-        (name, function, pages.code(source, numbers=numbers))
+        (name, function, rendering.code(source, numbers=numbers))
         for name, source in work.sources.items()
         for function, numbers in _own_lines(source)
     ]
     plots = {caption: picture for caption, picture in result.pictures.items() if "plot" in caption}
-    html = pages.fragment("card.html", grades=grades, result=result, work=work, excerpts=excerpts, plots=plots)
-    return pages.json_in_script(html).encode()
+    html = rendering.fragment("card.html", grades=grades, result=result, work=work, excerpts=excerpts, plots=plots)
+    return rendering.json_in_script(html).encode()
 
 
 def _own_lines(source: Source) -> list[tuple[str, list[int]]]:
@@ -54,7 +56,7 @@ def write(path: Path, entries: Sequence[Entry], output: Output, config: Config) 
         "entries": [_described(entry, output) for entry in entries],
     }
     cards = (Markup(output.card(entry.upload).read_text("utf-8")) for entry in entries)
-    pages.write(path, "marking.html", course=config.course, manual=config.manual, data=data, cards=cards)
+    rendering.write(path, "marking.html", course=config.course, manual=config.manual, data=data, cards=cards)
 
 
 def _described(entry: Entry, output: Output) -> dict[str, object]:

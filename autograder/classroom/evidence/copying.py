@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from autograder import paths
-from autograder.classroom import flags, work
+from autograder.classroom import flags
+from autograder.classroom.evidence import work
+from autograder.classroom.evidence.work import Work, letters
 from autograder.classroom.students import Student, Upload, first_few
-from autograder.classroom.work import Work, letters
 from autograder.harness.result import Flag
 from autograder.harness.text import decode
 

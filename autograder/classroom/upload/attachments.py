@@ -7,7 +7,7 @@ import tarfile
 import zipfile
 from collections.abc import Callable
 
-from autograder.classroom.output import FEEDBACK
+from autograder.classroom.folder.output import FEEDBACK
 
 Text = Callable[[], str]  # It makes the feedback as plain text, which most forms do not need.
 

@@ -7,10 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from autograder.classroom import flags, pages
-from autograder.classroom.grades import Grade, worth
+from autograder.classroom import flags
+from autograder.classroom.pages import rendering
+from autograder.classroom.pages.tally import Tally
 from autograder.classroom.students import Download
-from autograder.classroom.tally import Tally
+from autograder.classroom.totals.grades import Grade, worth
 from autograder.config import Config
 from autograder.harness.result import Flag
 
@@ -28,7 +29,7 @@ def write(
     grades, totals = tally.grades, tally.totals
     scores = [{**(grade.parts or {}), **grade.manual} for grade in grades]
     by_part = {part: [score for own in scores if (score := own.get(part)) is not None] for part in worth(config)}
-    pages.write(
+    rendering.write(
         path,
         "index.html",
         course=config.settings.course,

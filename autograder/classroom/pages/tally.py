@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from autograder.classroom.grades import Grade
+from autograder.classroom.totals.grades import Grade
 from autograder.harness.result import Finding, Outcome, Result, Verdict
 
 MAX_TITLE = 160

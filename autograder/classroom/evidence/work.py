@@ -10,7 +10,7 @@ from functools import cache
 import msgspec
 
 from autograder import paths, skeleton
-from autograder.classroom.listing import MAX_LINES, coloured
+from autograder.classroom.evidence.listing import MAX_LINES, coloured
 from autograder.harness.assignment import Assignment, Task
 from autograder.harness.submission import Submission
 from autograder.harness.text import decode

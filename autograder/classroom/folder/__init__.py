@@ -1,0 +1,1 @@
+"""The output folder, and what it keeps from one run to the next."""

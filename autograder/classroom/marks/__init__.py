@@ -1,0 +1,1 @@
+"""Reads the marks, comments and extensions that staff give."""

@@ -1,0 +1,1 @@
+"""The HTML pages for students, markers and the instructor."""

@@ -1,0 +1,1 @@
+"""Works out each student's total from the checks, the marks and the late policy."""

@@ -1,0 +1,1 @@
+"""The files for the course site and for a spreadsheet."""
