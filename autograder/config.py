@@ -21,6 +21,7 @@ from autograder.harness.assignment import Assignment, Settings
 from autograder.harness.result import Result
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
 # A marks file or the gradebook already has a column of each of these names.
 TAKEN_NAMES = ("student", "id", "total", "points", "adjustment", "due", "late", "flags", "email", "submitted", "folder")
 TYPE_WORDS = {
@@ -45,7 +46,20 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Late(Struct, frozen=True, forbid_unknown_fields=True):
-    percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0
+    percent_per_day: Percent = 0
+    grace_minutes: Annotated[float, Meta(ge=0, le=100_000)] = 0
+    max_percent: Percent = 100
+    cutoff_days: Annotated[int, Meta(ge=0, le=1_000)] | None = None
+
+
+class RubricItem(Struct, frozen=True, forbid_unknown_fields=True):
+    points: Annotated[float, Meta(ge=-10_000, le=0)]
+    text: str
+
+
+class ManualPart(Struct, frozen=True, forbid_unknown_fields=True):
+    points: Points
+    rubric: dict[str, RubricItem] = {}
 
 
 class _File(Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,8 +74,12 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     skip: tuple[str, ...] = ()
     waive: tuple[str, ...] = ()
     due: datetime | None = None
+    timezone: str | None = None
+    attempt: Literal["latest", "best"] = "latest"
+    out_of: Annotated[float, Meta(gt=0, le=10_000)] | None = None
+    slip_percent: Percent = 25
     points: dict[str, Points] = {}
-    manual: dict[str, Points] = {}
+    manual_parts: dict[str, Points | ManualPart] = msgspec.field(name="manual", default_factory=dict)
     late: Late = Late()
     hidden: Hidden = Hidden()
     limits: Limits = Limits()
@@ -71,12 +89,24 @@ class Config(_File, frozen=True):
     path: Path = msgspec.field(default_factory=paths.default_config)
 
     @property
+    def manual(self) -> dict[str, float]:
+        """What each part that people mark is worth."""
+        return {name: part.points if isinstance(part, ManualPart) else part for name, part in self.manual_parts.items()}
+
+    @property
+    def rubrics(self) -> dict[str, dict[str, RubricItem]]:
+        """The items of each manual part's rubric, by their names."""
+        return {name: part.rubric if isinstance(part, ManualPart) else {} for name, part in self.manual_parts.items()}
+
+    @property
     def settings(self) -> Settings:
         defaults = {part: sum(task.points for task in TASKS if task.part == part) for part in PARTS}
         points = {part: self.points.get(part, defaults[part]) for part in PARTS if part not in self.skip}
         seconds, megabytes = self.limits.seconds, int(self.limits.megabytes)
         bonus, by_hand = self.extras == "bonus", sum(self.manual.values())
-        return Settings(self.course, points, bonus, self.python, seconds, megabytes, self.waive, by_hand)
+        return Settings(
+            self.course, points, bonus, self.python, seconds, megabytes, self.waive, by_hand, self.slip_percent
+        )
 
     @property
     def lab(self) -> Assignment:

@@ -119,7 +119,7 @@ def main(out: Path) -> None:
     """Write a synthetic class to OUT, grade it there, and then add the marks that people gave."""
     out.mkdir(parents=True, exist_ok=True)
     download, roster = out / "synthetic-class.zip", out / "synthetic-gradebook.csv"
-    students, settings = sample_class(), replace(config.load(), manual=MANUAL)
+    students, settings = sample_class(), replace(config.load(), manual_parts=MANUAL)
     write_download(download, students)
     write_class_list(roster, len(students), settings.assignment)
     write_marks(out, len(students))

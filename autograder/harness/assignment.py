@@ -36,6 +36,7 @@ class Settings(msgspec.Struct, frozen=True):
     megabytes: int
     waive: tuple[str, ...] = ()
     by_hand: float = 0  # The points that people award.
+    slip_percent: float = 25  # The share of its task that each edit of a repair costs.
 
 
 @dataclass(frozen=True)

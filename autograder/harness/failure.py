@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
-from autograder.harness.result import Finding, Flag
+from autograder.harness.result import Finding, Flag, Outcome
 
 LONGEST_VALUE = 1500  # Characters of one value in a message.
 
@@ -27,13 +27,14 @@ class Diagnosis:
     title: str
     hint: str = ""
     flag: Flag | None = None
+    keeps: float = 0.0  # The share of its task that code with only this mistake earns at least, from 0 to 1.
 
     def finding(self, detail: str, **more: Any) -> Finding:
-        return Finding(self.id, detail, self.hint, self.title, self.flag, **more)
+        return Finding(self.id, detail, self.hint, self.title, self.flag, keeps=self.keeps, **more)
 
     def as_cause_of(self, finding: Finding) -> Finding:
         """The same finding, with this diagnosis and its hint."""
-        return replace(finding, diagnosis=self.id, title=self.title, hint=self.hint)
+        return replace(finding, diagnosis=self.id, title=self.title, hint=self.hint, keeps=self.keeps)
 
 
 class Failure(AssertionError):
@@ -44,6 +45,16 @@ class Failure(AssertionError):
 
     def __str__(self) -> str:
         return self.finding.detail
+
+
+class NotJudged(Failure):
+    """Another mistake keeps the check from seeing whether its rule holds. It earns nothing, and shows no cross."""
+
+
+def outcome_of(failure: Failure) -> Outcome:
+    if failure.unwritten:
+        return Outcome.NOT_WRITTEN
+    return Outcome.NOT_JUDGED if isinstance(failure, NotJudged) else Outcome.FAILED
 
 
 def fail(detail: str, diagnosis: Diagnosis | None = None, *, hint: str = "", case: str = "") -> NoReturn:

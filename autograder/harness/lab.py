@@ -32,6 +32,7 @@ class Shared:
     program: Program
     pictures: dict[str, bytes] | None  # None if nobody will look at them.
     answers: dict[object, Any] = field(default_factory=dict)  # To the requests of the present task.
+    searching: bool = False  # Whether the code is a candidate for a repair, whose failures nobody will read.
 
 
 class Lab:
@@ -111,6 +112,11 @@ class Lab:
 
     def text(self, name: str) -> str:
         return text.decode(self.file(name))
+
+    @property
+    def wants_explanation(self) -> bool:
+        """Whether anyone will read a failure. If not, it needs only its case, and no cause."""
+        return not self._shared.searching
 
     @property
     def wants_pictures(self) -> bool:

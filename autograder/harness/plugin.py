@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from autograder.harness import diagnoses, report
 from autograder.harness.assignment import Task
 from autograder.harness.crashes import Crash
-from autograder.harness.failure import Failure, GraderFault, MachineFault
+from autograder.harness.failure import Failure, GraderFault, MachineFault, outcome_of
 from autograder.harness.lab import Lab, Shared
 from autograder.harness.result import Finding, Outcome, Verdict
 from autograder.harness.text import printable
@@ -142,7 +142,7 @@ class LabPlugin:
         finding = failure.finding
         detail, case = printable(finding.detail[:LONGEST_DETAIL]), printable(finding.case)
         finding = replace(finding, diagnosis=finding.diagnosis or _rule(item), detail=detail, case=case)
-        verdict = self._record(item, Outcome.NOT_WRITTEN if failure.unwritten else Outcome.FAILED, finding)
+        verdict = self._record(item, outcome_of(failure), finding)
         return pytest.fail.Exception(f"{verdict.title}\n{report.message(verdict)}", pytrace=False)
 
     def _record(self, item: Any, outcome: Outcome, finding: Finding | None) -> Verdict:

@@ -14,7 +14,13 @@ WIDEST, NARROWEST = 100, 40
 INDENT = " " * 6
 NOT_WRITTEN = "This is not written yet."
 WAIVED = "Everyone is awarded this check."
-MARKS = {Outcome.PASSED: "✓", Outcome.FAILED: "✗", Outcome.NOT_WRITTEN: "○", Outcome.FAULT: "!"}
+MARKS = {
+    Outcome.PASSED: "✓",
+    Outcome.FAILED: "✗",
+    Outcome.NOT_WRITTEN: "○",
+    Outcome.NOT_JUDGED: "?",
+    Outcome.FAULT: "!",
+}
 PLAIN_MARKS = str.maketrans({"✓": "+", "✗": "x", "○": "o"})
 
 

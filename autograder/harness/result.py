@@ -9,6 +9,7 @@ class Outcome(Enum):
     PASSED = "passed"
     FAILED = "failed"
     NOT_WRITTEN = "not written yet"
+    NOT_JUDGED = "not judged"  # Another mistake kept the check from seeing whether its rule holds.
     FAULT = "grader fault"
 
 
@@ -31,6 +32,7 @@ class Finding(msgspec.Struct, frozen=True):
     file: str = ""  # The student's file and line, if the failure points to one.
     line: int = 0
     crashed: bool = False  # Whether the student's code raised, hung or died instead of answering.
+    keeps: float = 0.0  # If the cause is a known mistake, the share of the task that it leaves, from 0 to 1.
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -61,12 +63,43 @@ class Verdict(msgspec.Struct, frozen=True):
         return 0.0 if self.bonus else self.points
 
 
+class Edit(msgspec.Struct, frozen=True):
+    """One small change to a student's file."""
+
+    file: str
+    line: int
+    kind: str  # What students are told, such as "changing one name".
+    before: str = ""  # The changed lines, without and with the edit. Students see these only once they are released.
+    after: str = ""
+
+
+class Repair(msgspec.Struct, frozen=True):
+    """One or two edits that make a task's own code do better."""
+
+    task: str
+    edits: tuple[Edit, ...]
+    passes: tuple[str, ...]  # The ids of the checks that the repaired code passes.
+
+
+class Credit(msgspec.Struct, frozen=True):
+    """What a task earns beyond its passed checks. Like those, it has a public half and a hidden half."""
+
+    task: str
+    part: str
+    hidden: bool
+    points: float
+    reason: str  # A sentence for the student.
+    edits: tuple[Edit, ...] = ()  # Empty if the credit is for a known mistake.
+
+
 class Result(msgspec.Struct, frozen=True):
     verdicts: tuple[Verdict, ...]  # Every check, in report order.
     notes: tuple[Finding, ...] = ()  # About the submission as a whole. Students may see these.
     sources: dict[str, str] = {}  # The .py files that were graded, by name.
     pictures: dict[str, bytes] = {}  # PNG files that public checks attached, by caption.
     seconds: float = 0.0
+    repairs: tuple[Repair, ...] = ()
+    credits: tuple[Credit, ...] = ()  # These are filled in afterwards, by scoring.py.
 
     @property
     def faulty(self) -> bool:
@@ -75,7 +108,7 @@ class Result(msgspec.Struct, frozen=True):
 
     @property
     def score(self) -> float:
-        return round(sum(verdict.score for verdict in self.verdicts), 2)
+        return round(sum(self.task_scores.values()), 2)
 
     @property
     def max_score(self) -> float:
@@ -83,10 +116,11 @@ class Result(msgspec.Struct, frozen=True):
 
     @property
     def part_scores(self) -> dict[str, float]:
-        scores: dict[str, float] = {}
-        for verdict in self.verdicts:
-            scores[verdict.part] = round(scores.get(verdict.part, 0) + verdict.score, 2)
-        return scores
+        return _totals([(v.part, v.score) for v in self.verdicts] + [(c.part, c.points) for c in self.credits])
+
+    @property
+    def task_scores(self) -> dict[str, float]:
+        return _totals([(v.task, v.score) for v in self.verdicts] + [(c.task, c.points) for c in self.credits])
 
     @property
     def findings(self) -> list[Finding]:
@@ -96,3 +130,10 @@ class Result(msgspec.Struct, frozen=True):
     @property
     def flags(self) -> list[Flag]:
         return sorted({found.flag for found in self.findings if found.flag})
+
+
+def _totals(scores: list[tuple[str, float]]) -> dict[str, float]:
+    totals: dict[str, float] = {}
+    for name, score in scores:
+        totals[name] = round(totals.get(name, 0) + score, 2)
+    return totals
