@@ -8,9 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathlib import Path
 
-# Python also looks in old_names for labtools.NAME, so that hand-ins from version 0.1 of the lab still run.
-__path__.append(__path__[0] + os.sep + "old_names")
-
 
 def start(program: str, plots: bool = False) -> None:
     """Check the set-up of the program with this file name, and guard your code while it runs."""
