@@ -89,6 +89,10 @@ class Config(_File, frozen=True):
     path: Path = msgspec.field(default_factory=paths.default_config)
 
     @property
+    def title(self) -> str:
+        return self.assignment
+
+    @property
     def manual(self) -> dict[str, float]:
         """What each part that people mark is worth."""
         return {name: part.points if isinstance(part, ManualPart) else part for name, part in self.manual_parts.items()}
