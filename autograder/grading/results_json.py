@@ -1,5 +1,6 @@
 """A result in Gradescope's format."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -7,7 +8,8 @@ from msgspec.structs import replace
 
 from autograder.config import Config
 from autograder.harness import report
-from autograder.harness.result import Outcome, Result, Verdict
+from autograder.harness.diagnoses import BELOW_HALF
+from autograder.harness.result import Credit, Outcome, Result, Verdict
 from autograder.harness.text import printable
 
 FORMAT = 1
@@ -17,18 +19,23 @@ NOT_GRADED = {"name": "Not graded", "score": 0, "max_score": 0, "status": "faile
 
 
 def for_students(result: Result, config: Config) -> Result:
-    """The result with nothing of a hidden check but its title and points, unless lab.toml releases more."""
-
+    """The result without the hidden checks' messages or the repairs' edits, unless lab.toml releases them."""
     begun = {v.task for v in result.verdicts if not v.hidden and v.outcome is not Outcome.NOT_WRITTEN}
 
     def shown(verdict: Verdict) -> Verdict:
+        if verdict.finding and verdict.finding.flag == BELOW_HALF:  # It depends on the hidden checks.
+            verdict = replace(verdict, finding=replace(verdict.finding, flag=None))
         if not verdict.hidden or config.hidden.release:
             return verdict
         # "Not written yet" may only repeat what the public checks say.
         reveals_more = verdict.outcome is Outcome.NOT_WRITTEN and verdict.task in begun
         return replace(verdict, outcome=Outcome.FAILED if reveals_more else verdict.outcome, finding=None)
 
-    return replace(result, verdicts=tuple(map(shown, result.verdicts)))
+    def withheld(credit: Credit) -> Credit:
+        return replace(credit, edits=tuple(replace(edit, before="", after="") for edit in credit.edits))
+
+    credits = result.credits if config.hidden.release else tuple(map(withheld, result.credits))
+    return replace(result, verdicts=tuple(map(shown, result.verdicts)), credits=credits, repairs=())
 
 
 def render(result: Result, config: Config) -> str:
@@ -47,7 +54,8 @@ def render(result: Result, config: Config) -> str:
             "flags": [flag.name for flag in shown.flags],
             "notes": [note.diagnosis for note in result.notes],
         },
-        "tests": [_test(number, verdict, config) for number, verdict in enumerate(shown.verdicts, 1)] or [NOT_GRADED],
+        "tests": [{"number": str(number), **test} for number, test in enumerate(_tests(shown, config), 1)]
+        or [NOT_GRADED],
     }
     return msgspec.json.format(msgspec.json.encode(document)).decode() + "\n"
 
@@ -55,27 +63,46 @@ def render(result: Result, config: Config) -> str:
 def _summary(result: Result) -> str:
     if not result.verdicts:
         return "\n\n".join([NOT_A_MARK, *(f"The reason: {printable(note.detail)}" for note in result.notes)])
-    public = [verdict for verdict in result.verdicts if not verdict.hidden]
-    score, points = sum(verdict.score for verdict in public), sum(verdict.max_score for verdict in public)
+    score, points = result.public_score, sum(verdict.max_score for verdict in result.verdicts if not verdict.hidden)
     lines = [f"Public checks: {score:g} of {points:g} points. Hidden checks try the same rules on other data."]
     if result.faulty:
         lines.insert(0, NOT_A_MARK)
     return "\n\n".join(lines + [printable(report.explain(note)) for note in result.notes])
 
 
-def _test(number: int, verdict: Verdict, config: Config) -> dict[str, Any]:
-    return {
-        "name": f"{verdict.task}: {verdict.title}{' (hidden)' * verdict.hidden}",
-        "number": str(number),
-        "score": verdict.score,
-        "max_score": verdict.max_score,
-        "status": "passed" if verdict.passed else "failed",
-        "output": report.message(verdict) or "Grader fault." * (verdict.outcome is Outcome.FAULT),
-        "tags": [verdict.part, "hidden" if verdict.hidden else "public"],
-        "visibility": config.hidden.visibility if verdict.hidden else "visible",
-        "extra_data": {
-            "id": verdict.id,
-            "outcome": verdict.outcome.value,
-            "diagnosis": verdict.finding and verdict.finding.diagnosis,
-        },
-    }
+def _tests(result: Result, config: Config) -> Iterator[dict[str, Any]]:
+    """Each task's checks, and then its credit. Gradescope adds a score above the maximum like any other."""
+
+    def placed(line: Verdict | Credit, title: str) -> dict[str, Any]:
+        return {
+            "name": f"{line.task}: {title}{' (hidden)' * line.hidden}",
+            "tags": [line.part, "hidden" if line.hidden else "public"],
+            "visibility": config.hidden.visibility if line.hidden else "visible",
+        }
+
+    for task in result.task_scores:
+        for verdict in (verdict for verdict in result.verdicts if verdict.task == task):
+            yield placed(verdict, verdict.title) | {
+                "score": verdict.score,
+                "max_score": verdict.max_score,
+                "status": "passed" if verdict.passed else "failed",
+                "output": report.message(verdict) or "Grader fault." * (verdict.outcome is Outcome.FAULT),
+                "extra_data": {
+                    "id": verdict.id,
+                    "outcome": verdict.outcome.value,
+                    "diagnosis": verdict.finding and verdict.finding.diagnosis,
+                },
+            }
+        for credit in (credit for credit in result.credits if credit.task == task):
+            kind = "repair" if credit.edits else "credit"
+            yield placed(credit, "Credit" if credit.points else "Where to look") | {
+                "score": credit.points,
+                "max_score": 0,
+                "status": "passed",
+                "output": f"{credit.reason}\n{report.changes(credit)}".strip(),
+                "extra_data": {
+                    "id": f"{task}:{kind}{'.hidden' * credit.hidden}",
+                    "outcome": "credit",
+                    "diagnosis": None,
+                },
+            }

@@ -4,6 +4,7 @@ from autograder.harness.failure import Diagnosis
 from autograder.harness.result import Flag
 
 ALWAYS_CRASHES = Flag("a task always crashes", "It was attempted and earns nothing. Read it, and give any credit.")
+BELOW_HALF = Flag("a written task is below half", "It may deserve more. Read it, and set its points in marking.html.")
 NO_STAND_IN = Flag("no stand-in fits", "A mistake in one task may have cost points in another. Read the code.")
 _HOME_ONLY = Flag("runs only at home", "It needs something that the grader lacks or forbids. It may be right.")
 
@@ -23,8 +24,7 @@ MISSING_FILE = Diagnosis("missing-file", "A file is missing", "Hand in the zip t
 SYNTAX_ERROR = Diagnosis(
     "syntax-error",
     "A syntax error",
-    "Look at this line and the one before it. If it runs for you, your Python is newer than the grader's.",
-    Flag("a file does not parse", "Only the task with the error lost its points. Read it, and give any credit."),
+    "Python cannot read this. Look at this line and the one before it.",
 )
 TOO_NEW = Diagnosis("too-new", "Needs a newer Python than the grader's", "Write it another way.", _HOME_ONLY)
 CHANGED_HEADER = Diagnosis(

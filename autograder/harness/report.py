@@ -7,12 +7,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from autograder.harness.assignment import Task
-from autograder.harness.result import Finding, Outcome, Result, Verdict
+from autograder.harness.result import Credit, Finding, Outcome, Result, Verdict
 from autograder.harness.text import encodable
 
 WIDEST, NARROWEST = 100, 40
 INDENT = " " * 6
 NOT_WRITTEN = "This is not written yet."
+NOT_JUDGED = "This rule could not be judged, because of another mistake."
 WAIVED = "Everyone is awarded this check."
 MARKS = {
     Outcome.PASSED: "✓",
@@ -32,7 +33,20 @@ def message(verdict: Verdict) -> str:
     """All that there is to say about a check, beyond its title and points."""
     if verdict.outcome is Outcome.NOT_WRITTEN:
         return f"{NOT_WRITTEN}\n{_unwritten_advice(verdict)}".strip()
+    if verdict.outcome is Outcome.NOT_JUDGED:
+        return f"{explain(verdict.finding)}\n{NOT_JUDGED}" if verdict.finding else NOT_JUDGED
     return explain(verdict.finding) if verdict.finding else WAIVED * verdict.waived
+
+
+def changes(credit: Credit) -> str:
+    """The lines of a repair, without and with each edit. It is empty where the edits are withheld."""
+    lines = []
+    for edit in (edit for edit in credit.edits if edit.before or edit.after):
+        lines.append(f"{edit.file} line {edit.line}:")
+        lines += [
+            f"{sign} {line}" for sign, text in (("-", edit.before), ("+", edit.after)) for line in text.splitlines()
+        ]
+    return "\n".join(lines)
 
 
 def first_with_same_cause(verdict: Verdict, verdicts: Sequence[Verdict]) -> Verdict:
@@ -44,18 +58,23 @@ def _cause(verdict: Verdict) -> object:
     return verdict.finding and (verdict.finding.diagnosis, verdict.finding.file, verdict.finding.line)
 
 
-def render(result: Result, tasks: Sequence[Task], encoding: str | None = "utf-8") -> str:
-    """The report for a terminal. Each cause is explained once, where it first shows."""
+def render(result: Result, tasks: Sequence[Task], encoding: str | None = "utf-8", *, edits: bool = False) -> str:
+    """The report for a terminal. Each cause is explained once, where it first shows. Only staff get the `edits`."""
     headings = {task.name: task.heading for task in tasks}
     lines = [line for note in result.notes for line in wrapped(f"Note: {explain(note)}\n")]
     for task, group in itertools.groupby(result.verdicts, lambda verdict: verdict.task):
         verdicts = list(group)
         lines.append(f"{task} ({headings[task]})")
         if all(verdict.outcome is Outcome.NOT_WRITTEN for verdict in verdicts):
-            lines += _row("○ not written yet", 0, round(sum(verdict.points for verdict in verdicts), 2))
+            lines += _row("○ not written yet", f"0/{round(sum(verdict.points for verdict in verdicts), 2):g}")
             lines += wrapped(_unwritten_advice(verdicts[0]), INDENT)
         else:
             lines += [line for verdict in verdicts for line in _check(verdict, verdicts)]
+        credits = [credit for credit in result.credits if credit.task == task]
+        for credit in credits:
+            lines += _row(f"{'[hidden] ' * credit.hidden}{credit.reason}", f"+{credit.points:g}" * bool(credit.points))
+        if edits:
+            lines += [INDENT + line for text in dict.fromkeys(map(changes, credits)) for line in text.splitlines()]
     report = "\n".join(lines)
     if not (encoding or "").lower().startswith("utf"):
         report = report.translate(PLAIN_MARKS)
@@ -74,21 +93,19 @@ def wrapped(text: str, indent: str = "") -> Iterator[str]:
 
 
 def _check(verdict: Verdict, of_task: Sequence[Verdict]) -> Iterator[str]:
-    yield from _row(
-        f"{MARKS[verdict.outcome]} {'[hidden] ' * verdict.hidden}{verdict.title}", verdict.score, verdict.points
-    )
+    title = f"{MARKS[verdict.outcome]} {'[hidden] ' * verdict.hidden}{verdict.title}"
+    yield from _row(title, f"{verdict.score:g}/{verdict.points:g}")
     if verdict.finding and first_with_same_cause(verdict, of_task) is not verdict:
-        yield f"{INDENT}For the same reason as above."
+        yield INDENT + (NOT_JUDGED if verdict.outcome is Outcome.NOT_JUDGED else "For the same reason as above.")
     elif text := message(verdict):
         case = verdict.finding.case if verdict.finding and text.startswith(verdict.finding.case) else ""
         yield from (INDENT + line for line in case.splitlines())  # Code is never wrapped, so that it can be pasted.
         yield from wrapped(text.removeprefix(case).strip(), INDENT)
 
 
-def _row(title: str, score: float, points: float) -> list[str]:
-    figures = f"{score:g}/{points:g}"
+def _row(title: str, figures: str) -> list[str]:
     first, *rest = textwrap.wrap(title, _width() - len(figures) - 2, initial_indent="  ", subsequent_indent="    ")
-    return [f"{first}{figures:>{_width() - len(first)}}", *rest]
+    return [f"{first}{figures:>{_width() - len(first)}}".rstrip(), *rest]
 
 
 def _unwritten_advice(verdict: Verdict) -> str:

@@ -74,10 +74,10 @@ class Edit(msgspec.Struct, frozen=True):
 
 
 class Repair(msgspec.Struct, frozen=True):
-    """One or two edits that make a task's own code do better."""
+    """At most two edits that make a task's own code do better."""
 
     task: str
-    edits: tuple[Edit, ...]
+    edits: tuple[Edit, ...]  # Empty if the repairs of earlier tasks are all that it takes.
     passes: tuple[str, ...]  # The ids of the checks that the repaired code passes.
 
 
@@ -89,7 +89,7 @@ class Credit(msgspec.Struct, frozen=True):
     hidden: bool
     points: float
     reason: str  # A sentence for the student.
-    edits: tuple[Edit, ...] = ()  # Empty if the credit is for a known mistake.
+    edits: tuple[Edit, ...] = ()  # Those of the repair, if the credit is for one.
 
 
 class Result(msgspec.Struct, frozen=True):
@@ -98,6 +98,7 @@ class Result(msgspec.Struct, frozen=True):
     sources: dict[str, str] = {}  # The .py files that were graded, by name.
     pictures: dict[str, bytes] = {}  # PNG files that public checks attached, by caption.
     seconds: float = 0.0
+    written: dict[str, tuple[int, ...]] = {}  # By task, the lines of its file at which the student's statements begin.
     repairs: tuple[Repair, ...] = ()
     credits: tuple[Credit, ...] = ()  # These are filled in afterwards, by scoring.py.
 
@@ -113,6 +114,11 @@ class Result(msgspec.Struct, frozen=True):
     @property
     def max_score(self) -> float:
         return round(sum(verdict.max_score for verdict in self.verdicts), 2)
+
+    @property
+    def public_score(self) -> float:
+        scores = [v.score for v in self.verdicts if not v.hidden] + [c.points for c in self.credits if not c.hidden]
+        return round(sum(scores), 2)
 
     @property
     def part_scores(self) -> dict[str, float]:

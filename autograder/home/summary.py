@@ -11,7 +11,9 @@ from autograder.harness.scoring import task_points
 def tally(result: Result) -> str:
     passed = sum(verdict.passed for verdict in result.verdicts)
     public = round(sum(verdict.points for verdict in result.verdicts), 2)
-    return f"{passed} of {len(result.verdicts)} public checks pass: {result.score:g} of {public:g} public points."
+    credit = round(sum(credit.points for credit in result.credits), 2)
+    points = f"{result.score:g} of {public:g} public points" + f", with {credit:g} of credit" * bool(credit)
+    return f"{passed} of {len(result.verdicts)} public checks pass: {points}."
 
 
 def summary(result: Result, lab: Assignment, zipped: bool) -> Iterator[str]:
@@ -52,5 +54,7 @@ def _next_step(result: Result, lab: Assignment, everything: bool, zipped: bool) 
     name = f"{task.heading} ({task.name})"
     if failed.outcome is Outcome.NOT_WRITTEN:
         return f"do {name}. {failed.finding.hint or f'It is in {task.file}.'}"
+    for edit in (edit for credit in result.credits if credit.task == task.name for edit in credit.edits):
+        return f"fix {name}. Look at line {edit.line} of {edit.file}."
     to_debug = f" To step through it, run `python check.py {task.name} --debug`." * bool(failed.finding.case)
     return f'fix {name}: "{failed.title}"{to_debug}'
