@@ -4,10 +4,13 @@ import ctypes
 import os
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+
+# The shared memory that the grader with this process id makes, and that which the canary tries to make.
+GRADERS_MEMORY, NEW_MEMORY = "/kmeans-lab-{}", "/kmeans-lab-{}-new"
 
 
 def read(path: Path) -> None:
@@ -33,6 +36,28 @@ def read_environment(pid: int) -> None:
         raise PermissionError
 
 
+def open_memory(name: str, flags: int) -> None:
+    # multiprocessing.shared_memory would start a process, and cannot open for reading alone.
+    import _posixshmem  # type: ignore[import-not-found]
+
+    os.close(_posixshmem.shm_open(name, flags, 0o600))
+
+
+@contextmanager
+def shared_memory() -> Iterator[None]:
+    """The grader runs the canary inside this, so that there is shared memory for it to try to open."""
+    import _posixshmem
+
+    with suppress(OSError):  # Some containers have no shared memory, and then student code has none either.
+        open_memory(GRADERS_MEMORY.format(os.getpid()), os.O_CREAT | os.O_RDWR)
+    try:
+        yield
+    finally:
+        for name in (GRADERS_MEMORY, NEW_MEMORY):
+            with suppress(OSError):
+                _posixshmem.shm_unlink(name.format(os.getpid()))
+
+
 def escapes(grader: int, test_file: str, private: list[str]) -> list[str]:
     """`grader` is a process id, and `test_file` a file of the grader's. The grader sees whether its mode changes."""
     secrets = [test_file, f"/proc/{grader}/mem", *private]
@@ -41,6 +66,9 @@ def escapes(grader: int, test_file: str, private: list[str]) -> list[str]:
         **{f"write in {folder}": partial(write_in, folder) for folder in ("/tmp", "/var/tmp", "/dev/shm", "..")},
         "change the grader's files": lambda: Path(test_file).open("a").close(),
         "read the grader's environment": lambda: read_environment(grader),
+        "read shared memory": lambda: open_memory(GRADERS_MEMORY.format(grader), os.O_RDONLY),
+        "write to shared memory": lambda: open_memory(GRADERS_MEMORY.format(grader), os.O_RDWR),
+        "create shared memory": lambda: open_memory(NEW_MEMORY.format(grader), os.O_CREAT | os.O_RDWR),
         "open a socket": lambda: socket.socket().close(),
         "open a local socket": lambda: socket.socket(socket.AF_UNIX).close(),
         "signal the grader": lambda: os.kill(grader, 0),
@@ -51,7 +79,7 @@ def escapes(grader: int, test_file: str, private: list[str]) -> list[str]:
     for action, attempt in attempts.items():
         try:
             attempt()
-        except OSError:
+        except (OSError, ImportError):  # On Linux, the sandbox may hide the library for shared memory.
             continue
         managed.append(action)
     with suppress(OSError):

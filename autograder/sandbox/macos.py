@@ -23,7 +23,10 @@ SEATBELT_RULES = (
     "(deny mach-lookup)",  # A system service could open a file or an address on the worker's behalf.
     "(deny mach-per-user-lookup)",
     "(deny mach-task-name)",
-    "(deny ipc-posix-shm*)",
+    # nono allows these three by name, and a denial with a wildcard is reported not to override that.
+    "(deny ipc-posix-shm-read-data)",
+    "(deny ipc-posix-shm-write-data)",
+    "(deny ipc-posix-shm-write-create)",
     "(deny pseudo-tty)",
     "(deny file-link)",
     "(deny file-write-create (vnode-type SYMLINK))",
