@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from autograder.checks.tasks import PARTS
 from autograder.classroom import table, times
 from autograder.classroom.marks.marks_file import MarksFile, Row, heading
 from autograder.classroom.students import Student
@@ -38,10 +39,10 @@ class Marks:
         self._origins: dict[tuple[Student, Adjustment | str], str] = {}  # The row that gave each adjustment or mark.
         self._files_with_points: dict[Student, set[Path]] = defaultdict(set)
         for path in paths:
-            file = MarksFile(path, manual)
+            file = MarksFile(path, manual, PARTS)
             if file.unread:
                 self.warnings[f"These columns of {path} were not read"] = file.unread
-            for row in file.rows():
+            for row in file.rows:
                 try:
                     self._add(row, path)
                 except _BadRow as error:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.checks.tasks import PARTS
 from autograder.classroom import table
 from autograder.classroom.table import Table, loosely
 from autograder.errors import LabError
@@ -16,11 +15,24 @@ HEADINGS = {
     "points": ("points", "adjustment", "point", "pts", "marks"),
     "comment": ("comment", "comments", "note", "notes", "reason"),
     "due": ("due", "duedate"),
-    "id": ("id", "sid", "studentid", "email"),
+    "id": ("id", "sid", "studentid"),
+    "email": ("email",),
+    "final": ("final",),
+    "submitted": ("submitted",),
+    "task": ("task",),
+    "task points": ("taskpoints",),
+    "dealt with": ("dealtwith",),
+    "marker": ("marker",),
+    # The marking page fills these in.
+    "marked work": ("markedwork",),
+    "replaces": ("replaces",),
+    "saved from": ("savedfrom",),
 }
+# A row of headings has student, and one of these or a manual part.
+GIVING = {"points", "comment", "due", "final", "submitted", "task points", "dealt with"}
 # These columns may hold numbers that are not marks.
 ABOUT_THE_STUDENT = (*HEADINGS["student"], "section", "group", "username")
-ONLY_IN_THE_GRADEBOOK = (*PARTS, "total", "flags", "submitted", "folder", "dayslate", "latepenalty")
+SAVED_FROM = re.compile(r"browser (\w+) save (\d{1,9})")
 OUT_OF = re.compile(r"\s*(/|out of).*|\s*(%|points?|pts?)$", re.IGNORECASE)
 
 
@@ -29,6 +41,13 @@ class Row:
     number: int
     cells: dict[str, str]  # By the names in HEADINGS.
     manual: dict[str, str]  # By manual part. Empty cells are left out.
+    browser: str  # The browser in which the marking page saved this row, if it did.
+    save: int  # That browser's saves are numbered from 1.
+
+    @property
+    def replaces(self) -> list[str]:
+        """The ids of the marks that the marker saw and changed."""
+        return [id.strip() for id in self.cells["replaces"].split(";") if id.strip()]
 
 
 def heading(part: str) -> str:
@@ -37,7 +56,8 @@ def heading(part: str) -> str:
 
 
 class MarksFile:
-    def __init__(self, path: Path, manual: Collection[str]) -> None:
+    def __init__(self, path: Path, manual: Collection[str], checked: Collection[str]) -> None:
+        """manual and checked are the parts that people mark and those that the checks score."""
         self._parts = {loosely(name): part for part in manual for name in (part, f"{part} mark")}
         self.table = self._with_headings(path)
         (_, self._headings), *rows = self.table.rows
@@ -52,11 +72,15 @@ class MarksFile:
         self._columns = table.columns(others, HEADINGS)
         if "student" not in self._columns:
             raise LabError(f"{path}: there is no column headed student")
-        self.unread = self._unread()  # The headings of the columns of text that mean nothing here.
+        if "task points" not in self._columns:
+            self._columns.pop("task", None)
+        self.is_gradebook = {"total", "adjustment"} <= set(self._words)
+        self.unread = self._unread(checked)  # The headings of the columns of text that mean nothing here.
+        self.rows = list(self._read_rows())
 
     def _is_headings(self, cells: list[str]) -> bool:
         columns = table.columns(cells, HEADINGS)
-        gives = columns.keys() & {"points", "due", "comment"} or self._parts.keys() & map(loosely, cells)
+        gives = columns.keys() & GIVING or self._parts.keys() & map(loosely, cells)
         return "student" in columns and bool(gives)
 
     def _with_headings(self, path: Path) -> Table:
@@ -87,8 +111,9 @@ class MarksFile:
         # The part's bare name has another meaning too, so its cells decide.
         return loosely(heading(part)) not in self._words and any(_is_mark(cell) for _, cell in self._filled(place))
 
-    def _unread(self) -> list[str]:
-        known = ABOUT_THE_STUDENT + ONLY_IN_THE_GRADEBOOK * ({"total", "adjustment"} <= set(self._words))
+    def _unread(self, checked: Collection[str]) -> list[str]:
+        in_the_gradebook = (*map(loosely, checked), "total", "flags", "folder", "dayslate", "latepenalty")
+        known = ABOUT_THE_STUDENT + in_the_gradebook * self.is_gradebook
         used, unread = {*self._columns.values(), *self._manual.values()}, []
         for place, name in enumerate(self._headings):
             row_numbers = not self._words[place] and place < self._columns["student"]
@@ -105,7 +130,7 @@ class MarksFile:
             unread.append(name.strip())
         return unread
 
-    def rows(self) -> Iterator[Row]:
+    def _read_rows(self) -> Iterator[Row]:
         width = len(self._words)
         for number, cells in self._rows:
             if any(cells[width:]):
@@ -116,7 +141,27 @@ class MarksFile:
                 cells = [*cells[: width - 1], f"{self.table.separator} ".join(rest)]
             named = {name: table.unescape_formulas(cells[place]) for name, place in self._columns.items()}
             manual = {part: cells[place] for part, place in self._manual.items() if cells[place]}
-            yield Row(number, dict.fromkeys(HEADINGS, "") | named, manual)
+            saved = SAVED_FROM.fullmatch(named.get("saved from", ""))
+            if not saved:
+                if named.get("saved from"):
+                    raise self.table.error(number, "the cell under saved from has been changed. Save the marks again.")
+                self._refuse_decimal_comma(number, cells)
+            browser, save = (saved[1], int(saved[2])) if saved else ("", 0)
+            yield Row(number, dict.fromkeys(HEADINGS, "") | named, manual, browser, save)
+
+    def _refuse_decimal_comma(self, number: int, cells: list[str]) -> None:
+        """Typed without quotes, 1,5 is read as the number 1 and, in the next column, the text 5."""
+        numeric = [*self._manual.values(), *map(self._columns.get, ("points", "final", "task points"))]
+        for name in ("comment", "marker", "dealt with", "task"):
+            place = self._columns.get(name, 0)
+            if self.table.separator == "," and not self.table.sheet and place - 1 in numeric:
+                typed = f"{cells[place - 1]},{cells[place]}"
+                if re.fullmatch(r"[-+−]?\d+,\d+", typed):
+                    raise self.table.error(
+                        number,
+                        f"{typed} would be read as {cells[place - 1]}, with {cells[place]!r} under {name}. "
+                        f"If it is one number, write {typed.replace(',', '.')}.",
+                    )
 
 
 def _is_mark(cell: str) -> bool:

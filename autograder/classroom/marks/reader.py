@@ -1,0 +1,160 @@
+"""Puts the marks files together, so that nothing in them counts twice and no disagreement goes unnoticed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from autograder.classroom import times
+from autograder.classroom.marks.cells import CellReader
+from autograder.classroom.marks.directory import Directory, NoSuchStudent
+from autograder.classroom.marks.marks_file import MarksFile, Row
+from autograder.classroom.marks.records import ClassMarks, Kind, Mark, StudentMarks
+from autograder.classroom.students import Student, first_few
+from autograder.config import Config
+from autograder.errors import LabError
+
+COPIES = "These marks files only repeat rows of another, so those rows count once"
+ADDED_UP = "These students have points in more than one marks file, which were added up"
+HOW_TO_AGREE = "Change one in the marking page and save again, delete its row, or take an old file out with --forget."
+
+_ReadRow = tuple[Student, Row, list[Mark]]
+
+
+@dataclass(frozen=True)
+class _Given:
+    """A mark, and the row that gives it."""
+
+    mark: Mark
+    file: MarksFile
+    row: int
+
+    def error(self, problem: str) -> LabError:
+        return self.file.table.error(self.row, problem)
+
+    @property
+    def origin(self) -> str:
+        return f"row {self.row} of {self.file.table.path}"
+
+
+def read(paths: Sequence[Path], labels: Mapping[Student, str], config: Config) -> ClassMarks:
+    """labels has every student in the class."""
+    files = [MarksFile(path, config.manual, config.settings.points) for path in dict.fromkeys(paths)]
+    warnings = {f"These columns of {file.table.path} were not read": file.unread for file in files if file.unread}
+    saves: dict[str, int] = {}
+    for row in (row for file in files for row in file.rows if row.browser):
+        saves[row.browser] = max(row.save, saves.get(row.browser, 0))
+
+    directory, cells = Directory(labels), CellReader(config)
+    rows = {
+        file: list(_read_rows(file, [r for r in file.rows if r.save == saves.get(r.browser, 0)], directory, cells))
+        for file in files
+    }
+    if copies := _copies(rows):
+        warnings[COPIES] = [str(file.table.path) for file in copies]
+    given, replaced = defaultdict[Student, list[_Given]](list), defaultdict[Student, set[str]](set)
+    for file in files:
+        for student, row, marks in rows[file] if file not in copies else ():
+            given[student] += (_Given(mark, file, row.number) for mark in marks)
+            replaced[student].update(row.replaces)
+
+    students = {}
+    for student, everything in given.items():
+        counted = _counted([each for each in everything if each.mark.id not in replaced[student]], labels[student])
+        if len({each.file for each in counted if each.mark.kind is Kind.POINTS and each.mark.points}) > 1:
+            warnings.setdefault(ADDED_UP, []).append(labels[student])
+        ids = frozenset(replaced[student] | {each.mark.id for each in everything})
+        students[student] = StudentMarks(tuple(each.mark for each in counted), ids)
+    return ClassMarks(students, saves, warnings)
+
+
+def _read_rows(file: MarksFile, rows: Sequence[Row], directory: Directory, cells: CellReader) -> Iterator[_ReadRow]:
+    # A column of several ids that are all unknown is in a numbering that the class does not have, so it says nothing.
+    columns = {name: {row.cells[name] for row in rows} - {""} for name in ("id", "email")}
+    id_columns = [name for name, ids in columns.items() if len(ids) < 2 or any(map(directory.matches, ids))]
+    unknown: dict[str, tuple[int, str]] = {}
+    for row in rows:
+        try:
+            marks = cells.marks(row)
+            if marks or row.replaces:
+                yield directory.find(row.cells["student"], [row.cells[name] for name in id_columns]), row, marks
+        except NoSuchStudent as error:
+            if marks not in ([], [Mark(Kind.POINTS)]):  # A sheet may have 0 points for everyone who ever enrolled.
+                unknown.setdefault(row.cells["student"] or row.cells["id"], (row.number, str(error)))
+        except ValueError as error:
+            raise file.table.error(row.number, str(error)) from error
+    if unknown:
+        (number, problem), others = next(iter(unknown.values())), list(unknown)[1:]
+        problem += f" These are not in it either: {first_few(others)}." if others else ""
+        raise file.table.error(number, f"{problem} If they belong in it, add their work or the class list.")
+
+
+def _copies(rows: Mapping[MarksFile, list[_ReadRow]]) -> list[MarksFile]:
+    """Return the files that say nothing but what one other file says. Of equal files, the first is not a copy."""
+    said = {
+        file: {(student, tuple(row.replaces), *sorted(mark.id for mark in marks)) for student, row, marks in its_rows}
+        for file, its_rows in rows.items()
+        if its_rows
+    }
+    longest_first = sorted(said, key=lambda file: -len(said[file]))
+    return [
+        file
+        for place, file in enumerate(longest_first)
+        if any(said[file] <= said[other] for other in longest_first[:place])
+    ]
+
+
+def _counted(given: Sequence[_Given], label: str) -> list[_Given]:
+    """Return one student's marks without the repeats. Raise LabError if two of them disagree."""
+    kept: list[_Given] = []
+    # Of two marks that agree, the first is kept. So rubric items come before a bare number, and a gradebook comes last.
+    for new in sorted(given, key=lambda each: (each.file.is_gradebook, not each.mark.items, not each.mark.points)):
+        rivals = [old for old in kept if old.mark.subject == new.mark.subject]
+        if new.mark.kind is not Kind.COMMENT and not (rivals and _repeats(new, rivals, label)):
+            kept.append(new)
+        elif text := _new_lines(new.mark.text, [old.mark.text for old in kept]):
+            kept.append(replace(new, mark=replace(new.mark, kind=Kind.COMMENT, name="", points=0, text=text)))
+    return kept
+
+
+def _repeats(new: _Given, rivals: Sequence[_Given], label: str) -> bool:
+    """Whether a mark only repeats earlier ones on its subject. Raise LabError if it disagrees with them."""
+    if new.mark.kind is Kind.FLAG:  # It may have been dealt with once for each piece of work.
+        return False
+    if new.mark.kind is Kind.POINTS:
+        return not new.mark.points or _repeats_points(new, [old for old in rivals if old.mark.points], label)
+    return _agree(new, rivals[0], label)
+
+
+def _repeats_points(new: _Given, rivals: Sequence[_Given], label: str) -> bool:
+    """Typed rows of points add up. The gradebook and the marking page each show one figure for all of them."""
+    if rivals and new.file.is_gradebook:
+        total = round(sum(old.mark.points for old in rivals), 2)
+        return _agree(new, replace(rivals[0], mark=replace(rivals[0].mark, points=total)), label)
+    for old in rivals:
+        if new.mark.browser and old.mark.browser:
+            return _agree(new, old, label)
+        if new.mark == old.mark:
+            if new.mark.browser or old.mark.browser:
+                return True
+            raise new.error(
+                f"this repeats {old.origin}. Delete one, give them different comments, "
+                "or take an old file out with --forget."
+            )
+    return False
+
+
+def _agree(new: _Given, old: _Given, label: str) -> bool:
+    if (new.mark.points, new.mark.time) != (old.mark.points, old.mark.time):
+        ours, theirs = (times.shown(each.mark.time) or f"{each.mark.points:g}" for each in (new, old))
+        subject = new.mark.name or new.mark.kind.value
+        raise new.error(f"this gives {label} {ours} for {subject}, but {old.origin} gives {theirs}. {HOW_TO_AGREE}")
+    return True
+
+
+def _new_lines(text: str, said: Sequence[str]) -> str:
+    """Return the lines of a comment that have not been said. The gradebook puts several comments on one line."""
+    for old in filter(None, said):
+        text = " | ".join(part for part in text.split(" | ") if part != " ".join(old.split()))
+    old_lines = {line for old in said for line in old.split("\n") if line}
+    return "\n".join(line for line in text.split("\n") if line not in old_lines).strip()
