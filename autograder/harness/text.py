@@ -1,20 +1,27 @@
 """Text that came from a student."""
 
+import math
 import re
 
-import chardet
+from charset_normalizer import from_bytes
 
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # Any bytes fit the last.
 # Control characters, halves of surrogate pairs, and the marks that reverse the direction of writing.
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def encoding_of(data: bytes) -> str | None:
     """The encoding in which these bytes were most likely saved, or None if they are not text."""
+    import chardet
+
     return chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, no_match_encoding=None)["encoding"]
 
 
 def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data) or "utf-8", "replace").replace("\r\n", "\n").replace("\r", "\n")
+    """Read the bytes in the first of ENCODINGS that fits them, so that every machine reads the same text."""
+    # The library also scores a sample of the text, and can then misread UTF-8. One character gives it nothing to score.
+    text = str(from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=ENCODINGS).best())
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

@@ -19,7 +19,7 @@ PACKAGES = (
     "pypdfium2",
     "pytest",
     "msgspec",
-    "chardet",
+    "charset_normalizer",
     "parso",
     "vermin",
 )
