@@ -121,7 +121,7 @@ def main(out: Path) -> None:
     download, roster = out / "synthetic-class.zip", out / "synthetic-gradebook.csv"
     students, settings = sample_class(), replace(config.load(), manual_parts=MANUAL)
     write_download(download, students)
-    write_class_list(roster, len(students), settings.assignment)
+    write_class_list(roster, len(students), settings.title)
     write_marks(out, len(students))
     try:
         click.echo("1. Grade the class. The parts 'comment' and 'style' are left for people to mark.\n")

@@ -51,7 +51,7 @@ def grade_class(
         inputs = [path, *adjust, *filter(None, [roster])]
         output = Output(out, inputs, adjusted=bool(adjust))
         people = class_list.read(roster) if roster else None
-        column = GradeColumn(people, config.assignment) if people else None
+        column = GradeColumn(people, config.title) if people else None
         with opened_download(path, out, people.canvas_ids if people else ()) as download:
             if people and column:
                 download = column.with_excused(matching.match(download, people))
@@ -118,7 +118,7 @@ def _to_upload(
         reports[GRADES] = column.render(tally.grades)
         warnings |= column.warnings(tally.grades, tally.max_score)
     if any(student.canvas_id for student in download.submitters) and not (column and column.site):
-        reports[CANVAS], no_row = gradebook.for_canvas(tally.grades, config.assignment)
+        reports[CANVAS], no_row = gradebook.for_canvas(tally.grades, config.title)
         if no_row:
             warnings[f"{CANVAS} has no row for these students, whose own Canvas ids are unknown"] = no_row
     items = list(feedback_zip.plan(download, people, [*tally.grades, *delivery.group_pages]))

@@ -63,7 +63,7 @@ def submissions(count):
 
 def write_class(path, count):
     """Write the download, and beside it the gradebook, which has one more student who handed in nothing."""
-    rows = [["Student", "ID", "Section", f"{config.load().assignment} (1)"], ["Points Possible", "", "", 100]]
+    rows = [["Student", "ID", "Section", f"{config.load().title} (1)"], ["Points Possible", "", "", 100]]
     with zipfile.ZipFile(path, "w") as download:
         for number, (student, files) in enumerate(submissions(count), 1000):
             download.writestr(f"{student}_{number}_{number + 90_000}_hand-in.zip", zipped(files))
