@@ -4,7 +4,7 @@ import difflib
 import hashlib
 import re
 from datetime import datetime
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,9 +12,7 @@ import msgspec
 import tomli
 from msgspec import Meta, Struct
 
-from autograder import paths, skeleton
-from autograder.checks.assignment import assignment
-from autograder.checks.tasks import PARTS, TASKS
+from autograder import lab_folder, paths
 from autograder.errors import LabError
 from autograder.harness import scoring, text
 from autograder.harness.assignment import Assignment, Settings
@@ -24,6 +22,7 @@ Points = Annotated[float, Meta(ge=0, le=10_000)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
 # A marks file or the gradebook already has a column of each of these names.
 TAKEN_NAMES = ("student", "id", "total", "points", "adjustment", "due", "late", "flags", "email", "submitted", "folder")
+LAB_LINE = re.compile(r"""^[ \t]*["']?lab["']?[ \t]*=.*""", re.MULTILINE)
 TYPE_WORDS = {
     "float": "a number",
     "int": "a whole number",
@@ -67,10 +66,13 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
 
     format: Literal[1] = 1
     course: str = "Introduction to Programming"
-    assignment: str = "k-means lab"
+    lab_path: str | None = msgspec.field(name="lab", default=None)
+    libraries: tuple[str, ...] = ()
+    own_title: str = msgspec.field(name="assignment", default="")
     seed: int = 20270101
     python: Annotated[str, Meta(pattern=r"^3\.[1-9]\d$")] = "3.10"
     extras: Literal["required", "bonus"] = "required"
+    notebook: bool = True
     skip: tuple[str, ...] = ()
     waive: tuple[str, ...] = ()
     due: datetime | None = None
@@ -85,12 +87,13 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     limits: Limits = Limits()
 
 
-class Config(_File, frozen=True):
-    path: Path = msgspec.field(default_factory=paths.default_config)
+class Config(_File, frozen=True, kw_only=True, dict=True):
+    path: Path
+    folder: lab_folder.LabFolder
 
     @property
     def title(self) -> str:
-        return self.assignment
+        return self.own_title or self.folder.description.title
 
     @property
     def manual(self) -> dict[str, float]:
@@ -104,8 +107,9 @@ class Config(_File, frozen=True):
 
     @property
     def settings(self) -> Settings:
-        defaults = {part: sum(task.points for task in TASKS if task.part == part) for part in PARTS}
-        points = {part: self.points.get(part, defaults[part]) for part in PARTS if part not in self.skip}
+        tasks = [task for task in self.folder.description.tasks if task.part not in self.skip]
+        points = {task.part: sum(other.points for other in tasks if other.part == task.part) for task in tasks}
+        points |= {part: value for part, value in self.points.items() if part in points}
         seconds, megabytes = self.limits.seconds, int(self.limits.megabytes)
         bonus, by_hand = self.extras == "bonus", sum(self.manual.values())
         return Settings(
@@ -114,7 +118,22 @@ class Config(_File, frozen=True):
 
     @property
     def lab(self) -> Assignment:
-        return assignment(self.settings, _skeletons(), paths.STUDENT)
+        return self.assignment
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        folder, every_task = self.folder, self.folder.description.tasks
+        tasks = tuple(task for task in every_task if task.part not in self.skip)
+        facts: dict[str, Any] = vars(folder.description) | {"title": self.title, "tasks": tasks}
+        return Assignment(
+            **facts,
+            skipped=tuple(task for task in every_task if task.part in self.skip),
+            skeletons={task.file: folder.skeletons[task.file] for task in tasks if task.file in folder.skeletons},
+            settings=self.settings,
+            root=folder.root,
+            checks=folder.checks,
+            helpers=folder.root / "student",
+        )
 
     def scored(self, result: Result) -> Result:
         """The result with this course's points and waivers."""
@@ -122,27 +141,47 @@ class Config(_File, frozen=True):
             if not any(scoring.is_named(verdict, name) for verdict in result.verdicts):
                 nearest = _nearest(name, [verdict.id for verdict in result.verdicts])
                 raise LabError(f"{self.path}: waive names {name!r}, which is not a check; did you mean {nearest}?")
-        return scoring.scored(result, self.lab)
+        return scoring.scored(result, self.assignment)
 
     def fingerprint(self) -> str:
         """A hash of all that can change a verdict. Points, waivers, the handout and the reports cannot."""
-        digest = hashlib.sha256(repr((self.seed, self.python, self.limits, self.skip, _skeletons())).encode())
-        folders = [paths.PACKAGE / name for name in ("harness", "checks", "sandbox")]
-        for path in (path for folder in (*folders, paths.STUDENT / "labtools") for path in paths.files_under(folder)):
-            digest.update(path.read_bytes())
+        assignment = self.assignment
+        tasks = [(task.name, task.file, task.functions) for task in assignment.tasks]
+        facts = (self.seed, self.python, self.limits, tasks, self.libraries, self.folder.skeletons)
+        digest = hashlib.sha256(repr(facts).encode())
+        given = [assignment.helpers / name for name in assignment.given]
+        for place in (paths.PACKAGE / "harness", paths.PACKAGE / "sandbox", assignment.checks, *given):
+            for path in paths.files_under(place):
+                digest.update(path.read_bytes())
         return digest.hexdigest()
 
-
-_skeletons = cache(skeleton.skeletons)
+    def lab_files(self) -> dict[str, bytes]:
+        """The lab and its settings, by where they go in a zip beside autograder/, for `grade --config lab.toml`."""
+        assignment, settings = self.assignment, self.path.read_bytes()
+        folders = {"student": assignment.student, "solution": assignment.solution, "assets": assignment.assets}
+        if self.lab_path is None:
+            folders["autograder/checks"] = assignment.checks
+            files = {"lab.toml": settings, "autograder/lab.toml": paths.default_config().read_bytes()}
+        else:
+            folders["checks"] = assignment.checks
+            files = {"lab.toml": LAB_LINE.sub('lab = "."', text.decode(settings), count=1).encode()}
+        for name, folder in folders.items():
+            for path in paths.files_under(folder):
+                files[f"{name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+        return files
 
 
 def load(path: Path | None = None) -> Config:
-    """Read the kit's lab.toml, with the lines of the file at path in place of its own."""
+    """Read a lab.toml. Unless it names a lab of its own, the kit's lab.toml gives the lines that it lacks."""
     path = path or paths.default_config()
-    values = _read(paths.default_config())
-    for key, value in _read(path).items():
+    own = _read(path)
+    values = {} if "lab" in own else _read(paths.default_config())
+    values.pop("lab", None)
+    for key, value in own.items():
         values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
-    config = Config(**msgspec.structs.asdict(msgspec.convert(values, _File)), path=path)
+    file = msgspec.convert(values, _File)
+    root = None if file.lab_path is None else (path.parent / Path(file.lab_path).expanduser()).resolve()
+    config = Config(**msgspec.structs.asdict(file), path=path, folder=lab_folder.read(root, file.libraries))
     if problem := _problem(config):
         raise LabError(f"{path}: {problem}")
     return config
@@ -175,7 +214,7 @@ def _in_plain_words(error: str) -> str:
     if problem.startswith("Invalid enum"):
         field: Any = msgspec.inspect.type_info(_File)
         for step in key.split("."):
-            field = next(each.type for each in field.fields if each.name == step)
+            field = next(each.type for each in field.fields if each.encode_name == step)
         return f"{key} must be {' or '.join(msgspec.json.encode(value).decode() for value in field.values)}"
     wanted = re.sub(r"`(.*?)`", lambda name: TYPE_WORDS.get(name[1], name[1]), problem.partition(", got")[0])
     subject = f"each entry of {key.partition('[')[0]}" if "[" in key else key
@@ -183,17 +222,18 @@ def _in_plain_words(error: str) -> str:
 
 
 def _problem(config: Config) -> str:
+    parts, tasks = config.assignment.all_parts, config.folder.description.tasks
     for key, names in (("points.", config.points), ("skip names ", config.skip)):
-        if unknown := next((name for name in names if name not in PARTS), None):
-            return f"{key}{unknown}, but there is no such part; did you mean {_nearest(unknown, PARTS)}?"
-    for skipped in (task for task in TASKS if task.part in config.skip):
-        for task in TASKS:
+        if unknown := next((name for name in names if name not in parts), None):
+            return f"{key}{unknown}, but there is no such part; did you mean {_nearest(unknown, parts)}?"
+    for skipped in (task for task in tasks if task.part in config.skip):
+        for task in tasks:
             if task.part not in config.skip and skipped.name in (*task.needs, *task.builds_on):
                 return f"{skipped.part} cannot be skipped, because {task.name} ({task.heading}) needs it"
         if not skipped.extra:
             return f"{skipped.part} cannot be skipped, because it is not an extra; give it 0 points instead"
     for name in config.manual:
-        if name.lower() in (*PARTS, *TAKEN_NAMES) or not re.fullmatch(r"[^\W\d][\w -]*", name):
+        if name.lower() in (*parts, *TAKEN_NAMES) or not re.fullmatch(r"[^\W\d][\w -]*", name):
             return f"manual.{name} needs another name: one word or a few, that no part or gradebook column has"
     return ""
 

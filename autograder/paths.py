@@ -11,6 +11,7 @@ STUDENT = KIT / "student"
 SOLUTION = KIT / "solution"
 ASSETS = KIT / "assets"
 CHECKS = PACKAGE / "checks"
+ENTRIES = PACKAGE / "audit" / "entries"
 CONFIG_VARIABLE = "KMEANS_LAB_CONFIG"  # It names a file to use in place of the kit's own lab.toml.
 
 
@@ -19,7 +20,9 @@ def default_config() -> Path:
 
 
 def files_under(folder: Path) -> list[Path]:
-    """The kit's files in a folder, in a fixed order, without caches and dot-files."""
+    """The files in a folder, in a fixed order, without caches and dot-files. A file gives only itself."""
+    if folder.is_file():
+        return [folder]
     return sorted(
         path
         for path in folder.rglob("*")

@@ -5,6 +5,7 @@ import difflib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 from autograder import paths
 from autograder.errors import LabError
@@ -23,12 +24,12 @@ class Block:
     end: int
 
 
-def solutions() -> dict[str, str]:
-    return {path.name: decode(path.read_bytes()) for path in sorted(paths.SOLUTION.glob("*.py"))}
+def solutions(folder: Path = paths.SOLUTION) -> dict[str, str]:
+    return {path.name: decode(path.read_bytes()) for path in sorted(folder.glob("*.py"))}
 
 
-def skeletons() -> dict[str, str]:
-    return {name: strip(name, source) for name, source in solutions().items()}
+def skeletons(folder: Path = paths.SOLUTION) -> dict[str, str]:
+    return {name: strip(name, source) for name, source in solutions(folder).items()}
 
 
 def strip(name: str, source: str) -> str:

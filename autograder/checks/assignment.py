@@ -2,25 +2,22 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from autograder.checks.tasks import TASKS
-from autograder.harness.assignment import Assignment, Libraries, Settings
-
-LIBRARIES = Libraries(
-    allowed=("numpy", "PIL", "matplotlib", "mpl_toolkits"),
-    helpers="labtools",
-    preload=("copy", "numpy.random", "labtools.points", "autograder.checks.probes.spaces"),
-    slow=("matplotlib", "mpl_toolkits", "PIL", "labtools.pictures"),
-    slow_preload=("autograder.checks.probes.warm_up",),
-    environment={
-        "MPLBACKEND": "module://autograder.checks.probes.backend",
-        "MPLCONFIGDIR": str(Path.home() / ".cache" / "kmeans-lab"),  # So that no matplotlibrc can change a grade.
-    },
-)
+from autograder.checks.tasks import DESCRIPTION
+from autograder.harness.assignment import Assignment, Settings
 
 
 def assignment(settings: Settings, skeletons: Mapping[str, str], helpers: Path) -> Assignment:
-    """The lab without the parts that the settings skip."""
-    tasks = tuple(task for task in TASKS if task.part in settings.points)
-    files = {task.file: skeletons[task.file] for task in tasks if task.file in skeletons}
-    return Assignment(tasks, files, Path(__file__).parent, helpers, LIBRARIES, settings)
+    checks = Path(__file__).parent
+    tasks = tuple(task for task in DESCRIPTION.tasks if task.part in settings.points)
+    facts: dict[str, Any] = vars(DESCRIPTION) | {"tasks": tasks}
+    return Assignment(
+        **facts,
+        skipped=(),
+        skeletons=skeletons,
+        settings=settings,
+        root=checks.parents[1],
+        checks=checks,
+        helpers=helpers,
+    )

@@ -1,6 +1,8 @@
-"""The lab's tasks. The checks, the handout, the gradebook and the audit all read this table."""
+"""The lab's tasks, and all else that the engine is told about it."""
 
-from autograder.harness.assignment import Task
+from pathlib import Path
+
+from autograder.harness.assignment import Description, Libraries, Task
 
 GIVEN = tuple(f"Clustering.{name}" for name in ("__init__", "k", "labels", "clusters", "assign", "classify"))
 ROUND = ("start", "map", "relabel", "recluster")
@@ -23,6 +25,39 @@ TASKS = (
     Task("honor", "task 8", "honor", 0, "honorcode.txt", hidden=False),
 )
 # fmt: on
+
+DESCRIPTION = Description(
+    name="kmeans-lab",
+    title="k-means lab",
+    tasks=TASKS,
+    libraries=Libraries(
+        allowed=("numpy", "PIL", "matplotlib", "mpl_toolkits"),
+        preload=("copy", "numpy.random", "labtools.points", "autograder.checks.probes.spaces"),
+        plotting=("matplotlib", "mpl_toolkits", "PIL", "labtools.pictures"),
+        plotting_preload=("autograder.checks.probes.warm_up",),
+        environment={
+            "MPLBACKEND": "module://autograder.checks.probes.backend",
+            "MPLCONFIGDIR": "~/.cache/kmeans-lab",  # So that no matplotlibrc can change a grade.
+        },
+        helpers="labtools",
+    ),
+    given=("labtools",),
+    fixture="autograder.checks.lab:KMeansLab",
+    reminders="autograder.checks.tasks:reminders",
+    always_given=("recolor.py",),  # Task 7 runs it.
+    honor_code="honorcode.txt",
+    commented_task="start",
+    marked_pictures=("Your elbow plot",),
+    unique_files=("elbow.pdf",),
+)
+
+
+def reminders(folder: Path) -> list[str]:
+    from labtools.setup_check import elbow_is_stale
+
+    stale = "elbow.pdf is older than your last change to the code. Run `python elbow.py`, and then this again."
+    return [stale] if (folder / "elbow.pdf").is_file() and elbow_is_stale(folder) else []
+
 
 PARTS = tuple(dict.fromkeys(task.part for task in TASKS))
 ALWAYS_GIVEN = ("recolor.py",)  # Task 7 runs it, so students get it even if its extra is skipped.

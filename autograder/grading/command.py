@@ -16,12 +16,12 @@ from autograder.harness.result import Result
 
 def grade(path: Path, out: Path, config: Config, *, trust: bool, metadata: Path | None = None) -> Result:
     """Grade, write out/results.json, and print the staff's report, which shows the hidden checks too."""
-    submission = read_submission(path)
+    submission = read_submission(path, config.assignment)
     out.mkdir(parents=True, exist_ok=True)
     with Grader(config, trust=trust, private=[path, out, *filter(None, [metadata])]) as grader:
         result = config.scored(grader.grade(submission))
     write_whole(out / "results.json", results_json.render(result, config).encode())
-    print(report.render(result, config.lab.tasks, sys.stdout.encoding))
+    print(report.render(result, config.assignment.tasks, sys.stdout.encoding))
     print("\n" + "  ".join(f"{part} {score:g}" for part, score in result.part_scores.items()))
     print("No score: the grader failed." if result.faulty else f"Score: {result.score:g}/{result.max_score:g}")
     for flag in result.flags:

@@ -22,15 +22,15 @@ class Grader:
     def __init__(self, config: Config, *, trust: bool, private: Sequence[Path] = ()) -> None:
         """`private` is what student code must not read, beside the kit's own secrets."""
         require_setup(config)
-        secrets = [paths.CHECKS / "hidden", paths.SOLUTION, paths.default_config(), config.path, *private]
+        assignment = config.assignment
+        secrets = [assignment.checks / "hidden", assignment.solution, paths.default_config(), config.path, *private]
         self.config = config
-        self.launcher = ConfinedLauncher(config.lab, secrets, trust)
+        self.launcher = ConfinedLauncher(assignment, secrets, trust)
 
     def __enter__(self) -> "Grader":
         garbage.collect_rarely()
         with suppress(OSError):  # If the machine is short of something, the first submission gets the fault.
-            self.launcher.warm_up(slow=True)
-            self.launcher.warm_up(slow=False)
+            self.launcher.warm_up_for(self.config.assignment.tasks)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -39,12 +39,11 @@ class Grader:
     def grade(self, submission: Submission, tasks: Collection[str] = (), *, pictures: bool = False) -> Result:
         """The verdicts. Config.scored gives them their points."""
         # These are imported only now, so that the workers' servers start up meanwhile.
-        from autograder.checks.lab import KMeansLab
         from autograder.harness.runner import run_checks
 
         try:
-            seed = self.config.seed
-            result = run_checks(submission, self.launcher, KMeansLab, seed=seed, tasks=tasks, pictures=pictures)
+            seed, lab_class = self.config.seed, self.config.assignment.fixture_class
+            result = run_checks(submission, self.launcher, lab_class, seed=seed, tasks=tasks, pictures=pictures)
         except (MachineFault, OSError, MemoryError) as error:
             result = fault(str(error) or "the machine is out of memory")
         except GraderFault as error:
@@ -64,9 +63,6 @@ def fault(reason: str) -> Result:
 
 
 def require_setup(config: Config) -> None:
-    for folder in (paths.STUDENT, paths.SOLUTION, paths.ASSETS):
-        if not folder.is_dir():
-            raise LabError(f"the kit is incomplete: {folder} is missing. Install it again")
     if sys.version_info[:2] < tuple(map(int, config.python.split("."))):
         running = ".".join(map(str, sys.version_info[:2]))
         raise LabError(f"{config.path} promises students Python {config.python}, but this is {running}")

@@ -1,22 +1,23 @@
-"""Finds the five handed-in files among whatever a student really sent."""
+"""Finds the handed-in files among whatever a student really sent."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 
-from autograder import paths
-from autograder.checks.tasks import HANDED_IN
 from autograder.errors import LabError
 from autograder.grading import archive
 from autograder.grading.archive import MEGABYTE, Entry, Refused
+from autograder.harness.assignment import Assignment
 from autograder.harness.diagnoses import MISSING_FILE
 from autograder.harness.failure import Diagnosis
 from autograder.harness.result import Finding, Flag
 from autograder.harness.submission import Submission
 
-MAX_BYTES = {".py": MEGABYTE // 4, ".txt": MEGABYTE // 4, ".pdf": 16 * MEGABYTE}
+MAX_BYTES = {".py": MEGABYTE // 4, ".txt": MEGABYTE // 4}
+MAX_OTHER_BYTES = 16 * MEGABYTE
 MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVES = 20
 MAX_VERSIONS = 20
@@ -48,21 +49,11 @@ NO_LAB_FILES = Diagnosis(
     MISSING_FILE.hint,
     Flag("no lab files", "The score is 0 because none of the lab's files was found."),
 )
-NO_MAIN_FILE = Diagnosis(
-    "no-cluster-file",
-    f"No {MAIN_FILE}",
-    MISSING_FILE.hint,
-    Flag(f"no {MAIN_FILE}", "It may have been handed in under another name."),
-)
 
-STEM = re.compile(r"cluster|recolou?r|elbow|honou?r[ _-]?code")
-SUFFIX = r"(?P<suffix>\.py|\.pdf|\.txt)(?:\.py|\.pdf|\.txt)?"
-# Browsers, editors and file managers make names such as "Cluster (1).py" and "cluster - Copy.py.txt".
-NAME = re.compile(rf"(?:copy of )?(?P<stem>{STEM.pattern})(?:[ _-]*(?:\(\d+\)|\d|copy))*{SUFFIX}")
-# Students make names such as "cluster_sample.py" and "Lab 6 elbow.pdf".
-RENAMED = re.compile(rf"(?P<stem>.*?){SUFFIX}")
+# Browsers, editors and file managers make names such as "Work (1).py" and "work - Copy.py".
+COPY = r"(?:copy of )?{}(?:[ _-]*(?:\(\d+\)|\d|copy))*"
 TEST_FILE = re.compile(r"^tests?_|_tests?$")
-GIVEN_FOLDERS = {"autograder", "labtools", "tests"}  # These hold files with names such as elbow_plot.py.
+NOT_THEIR_OWN = ("autograder", "tests")  # These folders hold files that are named after the handed-in ones.
 
 WHY_NOT_GRADED = {
     (".rar", ".7z"): "only zip and tar archives are opened",
@@ -71,38 +62,66 @@ WHY_NOT_GRADED = {
 }
 
 
-def read_submission(path: Path) -> Submission:
-    """Read a folder, an archive, or a lone cluster.py."""
+def _default() -> Assignment:
+    from autograder.config import load
+
+    return load().assignment
+
+
+_default = cache(_default)
+
+
+def read_submission(path: Path, assignment: Assignment | None = None) -> Submission:
+    """Read a folder, an archive, or a lone file."""
+    assignment = assignment or _default()
     if path.is_dir():
-        return gather(archive.walk(archive.folder_nodes(path)))
+        return gather(archive.walk(archive.folder_nodes(path)), assignment)
     if not path.is_file():
         raise LabError(f"{path}: there is no such file or folder")
     entry = Entry.on_disk(path)
-    if archive.is_archive(path.name) or proper_name(path.name):
-        return gather([entry])
+    if archive.is_archive(path.name) or proper_name(path.name, assignment):
+        return gather([entry], assignment)
     if path.suffix.lower() == ".py":
-        return gather([replace(entry, path=PurePosixPath(MAIN_FILE))])
+        return gather([replace(entry, path=PurePosixPath(assignment.main_file))], assignment)
     raise LabError(f"{path}: a submission is a folder, a zip, a tar file or a .py file")
 
 
-def proper_name(name: str) -> str | None:
+def proper_name(name: str, assignment: Assignment | None = None) -> str | None:
     """Return the handed-in file that a name certainly stands for, if any."""
-    match = NAME.fullmatch(name.lower())
-    if not match:
-        return None
-    proper = re.sub(r"[ _-]", "", match["stem"]).replace("our", "or") + match["suffix"]
-    return proper if proper in HANDED_IN else None
+    stem, suffix = _split(name, files := (assignment or _default()).all_files)
+    for file in sorted(files, key=len, reverse=True):  # part2.py is not a second copy of part.py.
+        if Path(file).suffix.lower() == suffix and re.fullmatch(COPY.format(_spellings(file)), stem):
+            return file
+    return None
 
 
-def likely_name(path: PurePosixPath) -> str | None:
-    """Return the handed-in file that a path stands for, even if the student added words to its name."""
-    if name := proper_name(path.name):
+def likely_name(path: PurePosixPath, assignment: Assignment | None = None) -> str | None:
+    """Return the handed-in file that a path stands for, even if the student added words, as in "Lab 6 plot.pdf"."""
+    assignment = assignment or _default()
+    if name := proper_name(path.name, assignment):
         return name
-    match = RENAMED.fullmatch(path.name.lower())
-    if not match or TEST_FILE.search(match["stem"]) or GIVEN_FOLDERS.intersection(path.parts):
+    stem, suffix = _split(path.name, assignment.all_files)
+    if TEST_FILE.search(stem) or {*NOT_THEIR_OWN, *assignment.given}.intersection(path.parts):
         return None
-    names = {proper_name(stem + match["suffix"]) for stem in STEM.findall(match["stem"])} - {None}
-    return names.pop() if len(names) == 1 else None
+    same_kind = [file for file in assignment.all_files if Path(file).suffix.lower() == suffix]
+    names = [file for file in same_kind if re.search(_spellings(file), stem)]
+    return names[0] if len(names) == 1 else None
+
+
+def _split(name: str, files: list[str]) -> tuple[str, str]:
+    """A name's stem and suffix, in lower case. An editor may have added a second suffix, as in "work.py.txt"."""
+    suffixes = {".py", ".pdf", ".txt", *(Path(file).suffix.lower() for file in files)}
+    path = PurePosixPath(name.lower())
+    if path.suffix in suffixes and (inner := PurePosixPath(path.stem)).suffix in suffixes:
+        path = inner
+    return path.stem, path.suffix
+
+
+@cache
+def _spellings(file: str) -> str:
+    """A pattern for a file's stem, however its words are separated, and in British or American spelling."""
+    letters = re.sub(r"[ _-]", "", Path(file).stem.lower()).replace("our", "or")
+    return "[ _-]?".join(re.escape(each) if each != "or" else "ou?r" for each in re.findall("or|.", letters))
 
 
 @dataclass(frozen=True)
@@ -114,21 +133,21 @@ class Listed:
     graded: dict[str, str]  # The proper name of each path that was graded.
 
 
-def gather(entries: Iterable[Entry]) -> Submission:
-    return gather_and_list(entries)[0]
+def gather(entries: Iterable[Entry], assignment: Assignment | None = None) -> Submission:
+    return gather_and_list(entries, assignment)[0]
 
 
-def gather_and_list(entries: Iterable[Entry]) -> tuple[Submission, Listed]:
+def gather_and_list(entries: Iterable[Entry], assignment: Assignment | None = None) -> tuple[Submission, Listed]:
     """Pick one student's files from these entries and the archives among them. Never raises for bad input.
 
     The entries of a later attempt must come before those of an earlier one.
     """
-    search = _Search()
+    search = _Search(assignment or _default())
     try:
         search.add(entries)
         submission = _choose(search)
     except Refused as error:
-        submission = refused(str(error))
+        submission = refused(str(error), search.assignment)
     names = [*map(str, search.first_files), *search.bad_archives]
     return submission, Listed(names, search.files - len(search.first_files), search.graded)
 
@@ -136,10 +155,10 @@ def gather_and_list(entries: Iterable[Entry]) -> tuple[Submission, Listed]:
 def _choose(search: "_Search") -> Submission:
     reasons = list(search.bad_archives.values())[:1]
     if reasons and not search.versions:
-        return refused(reasons[0])
+        return refused(reasons[0], search.assignment)
 
     files, problems, notes = {}, {}, [REFUSED.finding(reason) for reason in reasons]
-    old_module = ""
+    renamed = {}  # The proper name of each module that the student renamed, by their name for it.
     for name, versions in search.versions.items():
         best = min(version.rank for version in versions)
         chosen = {version.content: version for version in versions if version.rank == best}
@@ -154,40 +173,43 @@ def _choose(search: "_Search") -> Submission:
             files[name], search.graded[str(version.path)] = version.data, name
             if others := [v.path for v in versions if v.content != version.content and not v.untouched]:
                 notes.append(CHOSEN.finding(f"{version.path} was graded, and {others[0]} was not."))
-            if name == MAIN_FILE and version.renamed:
-                old_module = version.path.stem
-    if old_module.isidentifier():
-        files = {name: _import_cluster(data, old_module) if ".py" in name else data for name, data in files.items()}
-    if MAIN_FILE not in search.versions:
+            if name.endswith(".py") and version.path.name != name and version.path.stem.isidentifier():
+                renamed[version.path.stem] = Path(name).stem
+    for old, new in renamed.items():
+        files |= {name: _import_as(data, old, new) for name, data in files.items() if name.endswith(".py")}
+    if search.assignment.main_file not in search.versions:
         notes.append(_what_was_there(search))
     return Submission(files, problems, tuple(notes))
 
 
-def refused(reason: str) -> Submission:
+def refused(reason: str, assignment: Assignment | None = None) -> Submission:
     """Return a submission of which nothing can be used."""
-    return Submission({}, dict.fromkeys(HANDED_IN, REFUSED.finding(reason)))
+    return Submission({}, dict.fromkeys((assignment or _default()).all_files, REFUSED.finding(reason)))
 
 
-def _import_cluster(code: bytes, old_module: str) -> bytes:
-    """Point a student's imports of their renamed cluster.py at the name under which it is graded."""
-    old = old_module.encode()
-    code = re.sub(rb"(?m)^([ \t]*(?:from|import) +)%b(?= +(?:import|as)\b)" % old, rb"\1cluster", code)
-    return re.sub(rb"(?m)^([ \t]*import +)(%b)\b" % old, rb"\1cluster as \2", code)
+def _import_as(code: bytes, old_module: str, new_module: str) -> bytes:
+    """Point a student's imports of a module that they renamed at the name under which it is graded."""
+    old, new = old_module.encode(), new_module.encode()
+    code = re.sub(rb"(?m)^([ \t]*(?:from|import) +)%b(?= +(?:import|as)\b)" % old, rb"\g<1>%b" % new, code)
+    return re.sub(rb"(?m)^([ \t]*import +)(%b)\b" % old, rb"\g<1>%b as \2" % new, code)
 
 
 def _what_was_there(search: "_Search") -> Finding:
-    """Name the files of an upload that has no cluster.py, and say why each was not graded."""
+    """Name the files of an upload that lacks the main file, and say why each was not graded."""
 
     def described(path: PurePosixPath) -> str:
-        if likely_name(path):
+        if likely_name(path, search.assignment):
             return str(path)
         reasons = (why for suffixes, why in WHY_NOT_GRADED.items() if path.suffix.lower() in suffixes)
         return f"{path} (not graded: {next(reasons, 'no file of the lab has this name')})"
 
     more = search.files - MAX_LISTED
     listed = ", ".join(map(described, search.first_files[:MAX_LISTED])) + f", and {more} more" * (more > 0)
-    detail = f"No {MAIN_FILE} was found. The upload holds {listed or 'no files'}."
-    return (NO_MAIN_FILE if search.versions else NO_LAB_FILES).finding(detail)
+    main = search.assignment.main_file
+    flag = Flag(f"no {main}", "It may have been handed in under another name.")
+    no_main_file = Diagnosis(f"no-{Path(main).stem}-file", f"No {main}", MISSING_FILE.hint, flag)
+    detail = f"No {main} was found. The upload holds {listed or 'no files'}."
+    return (no_main_file if search.versions else NO_LAB_FILES).finding(detail)
 
 
 @dataclass(frozen=True)
@@ -195,21 +217,14 @@ class _Version:
     name: str
     path: PurePosixPath
     age: int
+    renamed: bool  # Whether the student added words to its name.
+    untouched: bool = False
     data: bytes = b""
     refusal: str = ""
 
     @property
     def content(self) -> bytes:
         return _plain(self.data)
-
-    @property
-    def renamed(self) -> bool:
-        return proper_name(self.path.name) is None
-
-    @property
-    def untouched(self) -> bool:
-        skeleton = paths.STUDENT / self.name
-        return skeleton.exists() and self.content == _plain(skeleton.read_bytes())
 
     @property
     def rank(self) -> tuple[bool, int, bool, bool, int]:
@@ -225,6 +240,7 @@ def _plain(data: bytes) -> bytes:
 class _Search:
     """The limits count over the whole upload, so that nesting cannot multiply them."""
 
+    assignment: Assignment
     versions: dict[str, list[_Version]] = field(default_factory=lambda: defaultdict(list))
     bad_archives: dict[str, str] = field(default_factory=dict)  # By path: why it was refused.
     graded: dict[str, str] = field(default_factory=dict)
@@ -244,8 +260,9 @@ class _Search:
             path = PurePosixPath(*(outer.path for outer in inside), entry.path)
             if self.files <= MAX_LISTED_FOR_STAFF:
                 self.first_files.append(path)
-            if name := likely_name(path):
-                self._add_version(_Version(name, path, (*inside, entry)[0].age), replace(entry, path=path))
+            if name := likely_name(path, self.assignment):
+                renamed = not proper_name(path.name, self.assignment)
+                self._add_version(_Version(name, path, (*inside, entry)[0].age, renamed), replace(entry, path=path))
 
     def _add_version(self, version: _Version, entry: Entry) -> None:
         versions = self.versions[version.name]
@@ -254,9 +271,17 @@ class _Search:
                 return
             raise Refused(f"The upload holds more than {MAX_VERSIONS} versions of {version.name}.")
         try:
-            versions.append(replace(version, data=entry.read(MAX_BYTES[Path(version.name).suffix])))
+            data = entry.read(MAX_BYTES.get(Path(version.name).suffix, MAX_OTHER_BYTES))
+            versions.append(replace(version, data=data, untouched=_plain(data) == self._as_given(version.name)))
         except Refused as error:
             versions.append(replace(version, refusal=str(error)))
+
+    def _as_given(self, name: str) -> bytes | None:
+        """The file as students got it, if they got one."""
+        if name in self.assignment.skeletons:
+            return _plain(self.assignment.skeletons[name].encode())
+        path = self.assignment.student / name
+        return _plain(path.read_bytes()) if path.is_file() else None
 
     def _add_archive(self, entry: Entry, inside: tuple[Entry, ...]) -> None:
         self.archives += 1

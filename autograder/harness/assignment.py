@@ -1,8 +1,13 @@
-"""What the harness is told about a lab."""
+"""The value that describes a lab. The engine knows nothing else about it.
 
+In code, "assignment" is this value, and "lab" is the fixture through which a check reaches a submission.
+"""
+
+import pkgutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -43,24 +48,97 @@ class Settings(msgspec.Struct, frozen=True):
 class Libraries:
     """What student code may import beside the standard library, and what is imported for it beforehand."""
 
-    allowed: tuple[str, ...]
-    helpers: str  # The package of given helpers.
-    preload: tuple[str, ...]  # Imported before any student code runs, so that it costs a check no time.
-    slow: tuple[str, ...]  # Importing one of these takes long, so only files that do so get `slow_preload`.
-    slow_preload: tuple[str, ...]
-    environment: Mapping[str, str]
+    allowed: tuple[str, ...] = ()  # By the names under which they are imported.
+    preload: tuple[str, ...] = ()  # Imported before any student code runs, so that it costs a check no time.
+    plotting: tuple[str, ...] = ()  # These are slow to import, so only files that do so get `plotting_preload`.
+    plotting_preload: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)  # A leading ~ stands for the user's home.
+    helpers: str = ""
+
+    @property
+    def slow(self) -> tuple[str, ...]:
+        return self.plotting
 
 
-@dataclass(frozen=True)
-class Assignment:
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """What is true of a lab in any course. A lab's checks/tasks.py may give one, as DESCRIPTION."""
+
+    name: str  # Of the folder that students unzip.
+    title: str
     tasks: tuple[Task, ...]  # In the order in which they are checked and reported.
-    skeletons: Mapping[str, str]  # Each .py file as students get it. A file comes after those that it imports.
-    checks: Path  # The folder with public/ and hidden/.
-    helpers: Path  # The folder with an unchanged copy of the helpers' package.
-    libraries: Libraries
+    libraries: Libraries = Libraries()
+    given: tuple[str, ...] = ()  # The files and folders of student/ that a submission may import or open.
+    fixture: str = "autograder.harness.lab:Lab"  # The class of the `lab` fixture.
+    reminders: str = ""  # As "module:function". From a student's folder it gives what `check.py --zip` warns of.
+    always_given: tuple[str, ...] = ()  # Skeletons that students get even if their tasks are skipped.
+    honor_code: str = ""  # The handed-in file that students sign, after "Signed:".
+    commented_task: str = ""  # The task that asks for a comment, which markers are shown.
+    marked_pictures: tuple[str, ...] = ()  # The captions of the attached pictures that markers are shown.
+    unique_files: tuple[str, ...] = ()  # Handed-in files that differ on each run, so that no two students' are equal.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assignment(Description):
+    """A lab as one course gives it. Its `tasks` leave out those that the course skips."""
+
+    skipped: tuple[Task, ...]
+    skeletons: Mapping[str, str]  # Each .py file as students get it.
     settings: Settings
+    root: Path  # The lab's folder or, at home, the student's.
+    checks: Path  # The folder with public/ and hidden/.
+    helpers: Path  # The folder with an unchanged copy of what is `given`.
+
+    @property
+    def student(self) -> Path:
+        return self.root / "student"
+
+    @property
+    def solution(self) -> Path:
+        return self.root / "solution"
+
+    @property
+    def assets(self) -> Path:
+        """Files that the students' programs open. A lab need not have this folder."""
+        return self.root / "assets"
 
     @property
     def files(self) -> list[str]:
         """The names of the files to hand in."""
-        return list(dict.fromkeys(name for task in self.tasks for name in (task.file, *task.other_files)))
+        return _files(self.tasks)
+
+    @property
+    def all_files(self) -> list[str]:
+        """The files to hand in, and those of the skipped tasks."""
+        return _files(self.tasks + self.skipped)
+
+    @property
+    def main_file(self) -> str:
+        return self.tasks[0].file
+
+    @property
+    def all_parts(self) -> list[str]:
+        """The parts in settings.points, and the skipped ones."""
+        return list(dict.fromkeys(task.part for task in self.tasks + self.skipped))
+
+    @property
+    def given_modules(self) -> list[str]:
+        """The given modules and packages, by the names under which they are imported."""
+        return [Path(name).stem for name in self.given if Path(name).suffix in ("", ".py")]
+
+    @property
+    def fixture_class(self) -> Any:
+        return pkgutil.resolve_name(self.fixture)
+
+    def to_json(self) -> bytes:
+        """For the student's zip. It holds no path of this machine, and nothing that students may not know."""
+        return msgspec.json.encode(self, enc_hook=lambda _path: "")
+
+    @staticmethod
+    def from_json(data: bytes, *, root: Path, checks: Path, helpers: Path) -> "Assignment":
+        assignment = msgspec.json.decode(data, type=Assignment, dec_hook=lambda _type, path: Path(path))
+        return replace(assignment, root=root, checks=checks, helpers=helpers)
+
+
+def _files(tasks: tuple[Task, ...]) -> list[str]:
+    return list(dict.fromkeys(name for task in tasks for name in (task.file, *task.other_files)))

@@ -8,10 +8,11 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from autograder.harness.assignment import Assignment
+from autograder.harness.assignment import Assignment, Task
 from autograder.harness.failure import GraderFault, MachineFault
 from autograder.harness.process import KILLED_FROM_OUTSIDE, Started, Worker
 
@@ -41,6 +42,13 @@ class Launcher:
         self.temp: str | None = None  # Where the workers' folders go, if not in the system's temporary folder.
         self._servers: dict[bool, _Server] = {}
 
+    def warm_up_for(self, tasks: Sequence[Task]) -> None:
+        """Start the servers that these tasks need, so that they load while the caller does something else."""
+        skeletons, libraries = self.assignment.skeletons, self.assignment.libraries
+        if any(library in skeletons.get(task.file, "") for task in tasks for library in libraries.plotting):
+            self.warm_up(True)
+        self.warm_up(False)
+
     def warm_up(self, slow: bool) -> None:
         """Start loading the libraries now, while the caller does something else."""
         if CAN_FORK and slow not in self._servers:
@@ -59,7 +67,7 @@ class Launcher:
     def popen(self, slow: bool, entry: str, arguments: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes]":
         """Run a function of worker/start.py, with the standard library first on the path."""
         libraries = self.assignment.libraries
-        preload = libraries.slow_preload if slow else ("autograder.harness.worker.source",)
+        preload = libraries.plotting_preload if slow else ("autograder.harness.worker.source",)
         arguments = {**arguments, "preload": [*libraries.preload, *preload], "guard": self.guard}
         program = (
             "import sys; sys.path[0] = sys.argv[1]; import autograder; sys.path[:] = sys.path[1:] + sys.argv[3:];"
@@ -69,10 +77,14 @@ class Launcher:
         # What stands beside this package is a student's own files, unless the package has been installed.
         installed = package_parent.endswith(("site-packages", "dist-packages"))
         folders = [folder for folder in sys.path if folder and (installed or folder != package_parent)]
+        # The helpers come last. At home they are in the student's folder, where a numpy.py must hide nothing.
+        helpers = str(self.assignment.helpers)
+        folders = [*(folder for folder in folders if folder != helpers), helpers]
         words = [sys.executable, "-S", "-c", program, package_parent, json.dumps(arguments)]
         inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        environment = {**ENVIRONMENT, **libraries.environment, **inherited, "PATH": os.defpath}
-        return subprocess.Popen([*words, str(self.assignment.helpers), *folders], env=environment, **options)
+        own = {name: os.path.expanduser(value) for name, value in libraries.environment.items()}  # noqa: PTH111
+        environment = {**ENVIRONMENT, **own, **inherited, "PATH": os.defpath}
+        return subprocess.Popen([*words, *folders], env=environment, **options)
 
     def _spawn(self, slow: bool) -> Started:
         home = tempfile.TemporaryDirectory(prefix="autograder-", dir=self.temp, ignore_cleanup_errors=True)

@@ -7,7 +7,6 @@ import zipfile
 
 import pytest
 
-from autograder import paths
 from autograder.errors import LabError
 from autograder.grading import archive
 from autograder.grading.archive import MEGABYTE
@@ -127,9 +126,9 @@ def test_the_likelier_version_is_graded_with_a_note(read, other):
     assert [note.diagnosis for note in submission.notes] == ["chosen-file"]
 
 
-def test_work_beats_the_untouched_skeleton(read, tmp_path, monkeypatch):
-    monkeypatch.setattr(paths, "STUDENT", as_folder(tmp_path / "student", {"cluster.py": b"# Task 1\n"}))
-    submission = read({"cluster.py": b"# Task 1\r\n", "mine/cluster (1).py": CODE})
+def test_work_beats_the_untouched_skeleton(read, config):
+    skeleton = config.assignment.skeletons["cluster.py"].replace("\n", "\r\n").encode()
+    submission = read({"cluster.py": skeleton, "mine/cluster (1).py": CODE})
     assert (submission.files, submission.notes) == ({"cluster.py": CODE}, ())
 
 
