@@ -1,6 +1,5 @@
 """The `kmeans-lab` command. Each subcommand imports its own code, so that --help is quick."""
 
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -30,16 +29,9 @@ class _Commands(click.Group):
 
 
 def _load(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> "Config":
-    from autograder.config import load
-    from autograder.paths import CONFIG_VARIABLE, default_config
+    from autograder.config import choose
 
-    path = _only_one(context, option, paths)
-    # Ignoring it could give wrong grades, and so could using it: this may be a student's folder.
-    here = Path("lab.toml")
-    chosen = path or os.environ.get(CONFIG_VARIABLE)
-    if not chosen and context.info_name != "run" and here.is_file() and not here.samefile(default_config()):
-        raise LabError(f"there is a lab.toml here, so choose: --config lab.toml, or --config {default_config()}")
-    return load(path)
+    return choose(_only_one(context, option, paths))
 
 
 def _only_one(_context: click.Context, _option: click.Parameter, paths: tuple[Path, ...]) -> Path | None:

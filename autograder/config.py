@@ -2,7 +2,11 @@
 
 import difflib
 import hashlib
+import os
 import re
+import zoneinfo
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -14,14 +18,14 @@ from msgspec import Meta, Struct
 
 from autograder import lab_folder, paths
 from autograder.errors import LabError
+from autograder.files import write_whole
 from autograder.harness import scoring, text
 from autograder.harness.assignment import Assignment, Settings
 from autograder.harness.result import Result
 
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
-# A marks file or the gradebook already has a column of each of these names.
-TAKEN_NAMES = ("student", "id", "total", "points", "adjustment", "due", "late", "flags", "email", "submitted", "folder")
+NUMERIC = ("seed", "out_of", "slip_percent")
 LAB_LINE = re.compile(r"""^[ \t]*["']?lab["']?[ \t]*=.*""", re.MULTILINE)
 TYPE_WORDS = {
     "float": "a number",
@@ -30,7 +34,7 @@ TYPE_WORDS = {
     "bool": "true or false",
     "array": "a list in square brackets",
     "object": "a table",
-    "datetime | null": "a date and a time, such as 2027-03-04T17:00:00-05:00",
+    "datetime": "a date and a time, such as 2027-03-04T17:00:00-05:00",
 }
 
 
@@ -171,6 +175,29 @@ class Config(_File, frozen=True, kw_only=True, dict=True):
         return files
 
 
+def choose(path: Path | None) -> Config:
+    """Load the settings for a command, given its --config.
+
+    A lab.toml in the current folder may be a student's, and a lab's checks run unconfined. It is therefore used
+    without --config only if it names a lab, and this user has chosen it before. Ignoring it could give wrong grades.
+    """
+    here, default = Path("lab.toml"), paths.default_config()
+    if not path and not os.environ.get(paths.CONFIG_VARIABLE) and here.is_file() and not here.samefile(default):
+        if not _record_of_choice(here).exists():
+            raise LabError(f"there is a lab.toml here, so choose: --config lab.toml, or --config {default}")
+        path = here
+    config = load(path)
+    if config.lab_path is not None:
+        with suppress(OSError):
+            write_whole(_record_of_choice(config.path), b"")
+    return config
+
+
+def _record_of_choice(path: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+    return Path.home() / ".cache" / "kmeans-lab" / "chosen" / name
+
+
 def load(path: Path | None = None) -> Config:
     """Read a lab.toml. Unless it names a lab of its own, the kit's lab.toml gives the lines that it lacks."""
     path = path or paths.default_config()
@@ -190,6 +217,8 @@ def load(path: Path | None = None) -> Config:
 def _read(path: Path) -> dict[str, Any]:
     try:
         values = tomli.loads(text.decode(path.read_bytes()))
+        if problem := _misplaced_setting(values) or _problem_in_entries(values):
+            raise LabError(f"{path}: {problem}")
         msgspec.convert(values, _File)
     except OSError as error:
         raise LabError(f"{path}: {error.strerror}") from error
@@ -200,15 +229,49 @@ def _read(path: Path) -> dict[str, Any]:
     return values
 
 
-def _in_plain_words(error: str) -> str:
+def _misplaced_setting(values: dict[str, Any]) -> str:
+    """In TOML, a line that is added at the end of the file falls into the last table."""
+    settings = {field.encode_name for field in msgspec.structs.fields(_File)} - {"points", "manual"}
+
+    def search(table: dict[str, Any], place: str) -> Iterator[str]:
+        for key, value in table.items():
+            # A part of a lab may have any name, but is then a number.
+            may_be_a_part = place in ("points", "manual") and type(value) in (int, float) and key not in NUMERIC
+            if isinstance(value, dict):
+                yield from search(value, f"{place}.{key}".lstrip("."))
+            elif place and key in settings and not may_be_a_part:
+                yield f"{key} is below the line [{place}]; move it up, above the first line in square brackets"
+
+    return next(search(values, ""), "")
+
+
+def _problem_in_entries(values: dict[str, Any]) -> str:
+    """msgspec's messages do not name the keys of these tables, so each entry is converted by itself."""
+
+    def entries(table: Any, key: str) -> Iterable[tuple[str, Any]]:
+        return table[key].items() if isinstance(table, dict) and isinstance(table.get(key), dict) else ()
+
+    checks: list[tuple[str, Any, Any]] = [(f"points.{key}", value, Points) for key, value in entries(values, "points")]
+    for name, part in entries(values, "manual"):
+        checks += [(f"manual.{name}.rubric.{key}", item, RubricItem) for key, item in entries(part, "rubric")]
+        checks.append((f"manual.{name}", part, ManualPart if isinstance(part, dict) else Points))
+    for key, value, kind in checks:
+        try:
+            msgspec.convert(value, kind)
+        except msgspec.ValidationError as error:
+            return _in_plain_words(str(error), key, kind)
+    return ""
+
+
+def _in_plain_words(error: str, table: str = "", kind: Any = _File) -> str:
     """Reword a message of msgspec's, such as "Expected `int`, got `str` - at `$.seed`"."""
     problem, _, place = error.partition(" - at `$.")
-    key = place.removesuffix("`")
-    defaults = msgspec.to_builtins(_File())
+    key = f"{table}.{place.removesuffix('`')}".strip(".")
+    if missing := re.search(r"missing required field `(.*)`", problem):
+        return f"{key} needs {missing[1]} = ..."
     if unknown := re.search(r"unknown field `(.*)`", problem):
         name = f"{key}.{unknown[1]}".lstrip(".")
-        known = [f"{table}.{inner}" for table, entry in defaults.items() if isinstance(entry, dict) for inner in entry]
-        return f"there is no setting {name!r}; did you mean {_nearest(name, [*defaults, *known])}?"
+        return f"there is no setting {name!r}; did you mean {_nearest(name, list(_keys(kind, table)))}?"
     if key == "python":
         return 'python must be a version in quotes, such as "3.10"'
     if problem.startswith("Invalid enum"):
@@ -216,9 +279,17 @@ def _in_plain_words(error: str) -> str:
         for step in key.split("."):
             field = next(each.type for each in field.fields if each.encode_name == step)
         return f"{key} must be {' or '.join(msgspec.json.encode(value).decode() for value in field.values)}"
-    wanted = re.sub(r"`(.*?)`", lambda name: TYPE_WORDS.get(name[1], name[1]), problem.partition(", got")[0])
+    wanted = problem.partition(", got")[0].replace(" | null", "")
+    wanted = re.sub(r"`(.*?)`", lambda name: TYPE_WORDS.get(name[1], name[1]), wanted)
     subject = f"each entry of {key.partition('[')[0]}" if "[" in key else key
     return f"{subject} must be {wanted.removeprefix('Expected ')}"
+
+
+def _keys(kind: Any, table: str) -> Iterator[str]:
+    for field in msgspec.structs.fields(kind):
+        yield (key := f"{table}.{field.encode_name}".lstrip("."))
+        if isinstance(field.default, Struct):
+            yield from _keys(field.type, key)
 
 
 def _problem(config: Config) -> str:
@@ -233,10 +304,24 @@ def _problem(config: Config) -> str:
         if not skipped.extra:
             return f"{skipped.part} cannot be skipped, because it is not an extra; give it 0 points instead"
     for name in config.manual:
-        if name.lower() in (*parts, *TAKEN_NAMES) or not re.fullmatch(r"[^\W\d][\w -]*", name):
+        if name.lower() in (*parts, *lab_folder.TAKEN_NAMES) or not re.fullmatch(r"[^\W\d][\w -]*", name):
             return f"manual.{name} needs another name: one word or a few, that no part or gradebook column has"
+    for name, rubric in config.rubrics.items():
+        for item, details in rubric.items():
+            # A marks file joins the names with +, in any case.
+            if not re.fullmatch(r"[^\W\d_][\w-]*", item) or [each.lower() for each in rubric].count(item.lower()) > 1:
+                return f"manual.{name}.rubric.{item} needs another name: one word that no other item has"
+            if not details.text.strip():
+                return f"manual.{name}.rubric.{item} needs a text, which students read"
+    try:
+        if config.timezone is not None:
+            zoneinfo.ZoneInfo(config.timezone)
+    except (KeyError, ValueError, OSError):
+        nearest = _nearest(str(config.timezone), zoneinfo.available_timezones())
+        return f"there is no time zone {config.timezone!r}; did you mean {nearest}?"
     return ""
 
 
-def _nearest(name: str, known: list[str] | tuple[str, ...]) -> str:
-    return difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
+def _nearest(name: str, known: Collection[str]) -> str:
+    by_lower_case = {each.lower(): each for each in known}
+    return by_lower_case[difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0)[0]]

@@ -11,6 +11,11 @@ from autograder.errors import LabError
 from autograder.harness.assignment import Description, Libraries, Task
 
 DEFAULT_POINTS = 10
+# A marks file or the gradebook already has a column of each of these names.
+TAKEN_NAMES = (
+    *("student", "id", "total", "points", "adjustment", "due", "late"),
+    *("flags", "email", "submitted", "folder", "final", "work"),
+)
 # The build gives these to students, but a submission has no use for them.
 NOT_GIVEN_TO_CODE = ("README.md", "check.py", "pytest.ini", "requirements.txt")
 
