@@ -17,7 +17,7 @@ from pathlib import Path
 from cluster import Clustering
 from labtools import ASSETS, pictures, points
 from labtools.pictures.thumbnail import WIDTH, Thumbnail
-from labtools.script import clear_errors
+from labtools.script import clear_errors, guard
 
 LANDSCAPE = ASSETS / "images" / "aizkorri.jpg"
 MARKEDLY = 0.1  # How much bluer the sky should be than the rest.
@@ -77,6 +77,7 @@ def main() -> int:
     thumbnail = Thumbnail(pictures.read(args.image), args.step)
     print(f"Read {pictures.describe(args.image)}")
     print(f"A step of {thumbnail.step} leaves {thumbnail.width} x {thumbnail.height} pixels.")
+    guard.SECONDS *= max(1, len(thumbnail.pixels) / 20_000)  # More pixels need more time.
     compressed = compress(thumbnail)
     mask, found = find_sky(thumbnail)
 

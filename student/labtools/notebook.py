@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import bdb
 import html
 import io
 import os
+import re
+import signal
 import subprocess
 import sys
-import tempfile
+import threading
+import time
 import traceback
+from contextlib import redirect_stdout, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,17 +21,17 @@ from typing import Any
 from IPython.display import Image, display
 
 from labtools import points, scatter, setup_check
-from labtools.script import InputError, startup
+from labtools.script import InputError, guard, startup
 from labtools.script.errors import explain
 from labtools.script.frames import YOUR_MODULES
-from labtools.script.guard import CHARACTERS, Guard
 
 WIDEST_PICTURE = 900
-_guards: list[Guard] = []  # That of the cell that is running.
+MOST_CHARACTERS = 200_000  # Of a program that has no guard of its own.
 
 
 def set_up(shell: Any) -> Any:
     """Check the set-up, prepare each later cell, and return Otter's grader, with its verdict shortened to one line."""
+    os.environ["LAB_IN_NOTEBOOK"] = "1"
     shell.set_custom_exc((BaseException,), report)
     folder = Path(__file__).parents[1]
     if problems := setup_check.problems(folder):
@@ -36,6 +41,7 @@ def set_up(shell: Any) -> Any:
     for line in setup_check.changed_files(folder):
         print(line, file=sys.stderr)
     startup.check_backend()
+    sys.breakpointhook = sys.__breakpointhook__  # Jupyter's own does nothing unless its debugger is switched on.
     shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", after_cell)
 
@@ -43,31 +49,53 @@ def set_up(shell: Any) -> Any:
 
     import otter
 
+    class Grader(otter.Notebook):  # type: ignore[misc]
+        def check(self, *arguments: Any, **options: Any) -> Any:
+            with redirect_stdout(io.StringIO()) as printed:
+                test = super().check(*arguments, **options)
+            print(for_notebook(printed.getvalue()), end="")
+            return test
+
     formats = shell.display_formatter.formatters
     formats["text/plain"].for_type(TestFile, lambda test, page, _cycle: page.text(verdict(test)))
     formats["text/html"].for_type(TestFile, lambda test: f"<strong>{html.escape(verdict(test))}</strong>")
-    return otter.Notebook()
+    return Grader()
+
+
+def for_notebook(advice: str) -> str:
+    """Turn each command for a terminal, such as `python elbow.py`, into the line that does the same in a cell."""
+
+    def in_a_cell(command: re.Match[str]) -> str:
+        words = command[1].split()
+        if words[0].startswith("failing_case"):  # This one is for the debugger, which needs the cell's own process.
+            return f"`%run {words[0]}`"
+        return "`notebook.run(" + ", ".join(f'"{word}"' for word in words) + ")`"
+
+    return re.sub(r"`python\s+(\w+\.py[^`]*)`", in_a_cell, advice)
 
 
 def before_cell(_cell: object) -> None:
     """Guard the cell, and have it import your files afresh."""
     for name in YOUR_MODULES:
         sys.modules.pop(name, None)
-    _guards.append(Guard())
+    guard.start()
 
 
 def after_cell(result: Any) -> None:
-    while _guards:
-        _guards.pop().close()
-    if result and isinstance(result.error_in_exec, NotImplementedError):
-        result.error_in_exec = None  # "Run all" goes on past a task that is not written yet.
+    guard.stop()
+    error = result and result.error_in_exec
+    if isinstance(error, bdb.BdbQuit) and error.__traceback__:  # Newer versions of IPython keep this from report.
+        report(None, None, error, None)
+    if type(error) in (NotImplementedError, bdb.BdbQuit):
+        result.error_in_exec = None  # These are no mistakes, and "Run all" goes on past them.
 
 
 def report(_shell: object, _kind: object, error: BaseException, _traceback: object, tb_offset: object = None) -> None:
     """Print an error in place of IPython's traceback."""
-    after_cell(None)
-    print(explain(error), file=sys.stderr)
+    guard.stop()
+    print(for_notebook(explain(error)), file=sys.stderr)
     traceback.clear_frames(error.__traceback__)  # This frees the memory that the failed calls still hold.
+    error.__traceback__ = None
 
 
 def verdict(test: Any) -> str:
@@ -82,14 +110,41 @@ def verdict(test: Any) -> str:
 def run(script: str, *arguments: object) -> None:
     """Do what `python script arguments` does in a terminal, and show the pictures that it writes here."""
     before = pictures_here()
-    command = [sys.executable, "-u", "-X", "utf8", script, *map(str, arguments)]
-    with tempfile.TemporaryFile() as output:
-        no_windows = os.environ | {"MPLBACKEND": "agg"}
-        subprocess.run(command, env=no_windows, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-        output.seek(max(0, output.tell() - 2 * CHARACTERS))
-        print(output.read().decode(errors="replace"), end="")
+    print("Running", script, *arguments, flush=True)
+    with subprocess.Popen(
+        [sys.executable, "-u", "-X", "utf8", script, *map(str, arguments)],
+        env=os.environ | {"MPLBACKEND": "agg"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,  # Only some notebooks pass the stop button on, so it is always done here.
+    ) as program:
+        copier = threading.Thread(target=copy_output, args=[program.stdout])
+        copier.start()
+        try:
+            while program.poll() is None:
+                time.sleep(0.02)  # On Windows, the stop button could not interrupt wait().
+        except KeyboardInterrupt:
+            if sys.platform == "win32":
+                raise
+            os.killpg(program.pid, signal.SIGINT)  # The program then says where it was.
+            with suppress(subprocess.TimeoutExpired):
+                program.wait(3)
+            raise InputError("") from None  # All has been said, but "Run all" must end here.
+        finally:
+            program.kill()
+            copier.join()
     for _, path in sorted(pictures_here() - before):
         show(path)
+
+
+def copy_output(pipe: io.BufferedReader) -> None:
+    """Show what a program prints as soon as it does."""
+    shown = 0
+    while chunk := pipe.read1():
+        if shown < MOST_CHARACTERS:
+            print(for_notebook(chunk.decode(errors="replace")), end="", flush=True)
+            shown += len(chunk)
 
 
 def pictures_here() -> set[tuple[int, Path]]:

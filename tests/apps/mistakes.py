@@ -6,11 +6,11 @@ import textwrap
 from autograder import paths
 
 BLOCK = re.compile(r"^( *)# BEGIN SOLUTION\n.*?# END SOLUTION\n", re.MULTILINE | re.DOTALL)
-# Each is one line, so that the line to name is known. The last ends at 2 GB even if nothing stops it.
+# In each, the line to name is the first. The last ends at 2 GB even if nothing stops it.
 RUNAWAYS = {
-    "loops": ("while True: pass", "ran far too long"),
-    "prints": ("while True: print('again')", "the rest of what it prints is not shown"),
-    "eats memory": ("heap = [b'x' * 10**6 for _ in range(2000) if sum(range(10**4))]; raise SystemExit", "memory"),
+    "loops": ("while True:\n    for _ in range(999):\n        pass", "ran far too long"),
+    "prints": ("while True: print('again')", "the rest is not shown"),
+    "eats memory": ("heap = [b'x' * 10**6 for _ in range(2000) if sum(range(10**5))]; raise SystemExit", "memory"),
 }
 
 
@@ -23,15 +23,21 @@ def with_tasks(code, task=""):
     return {path.name: BLOCK.sub(replace, path.read_text("utf-8")).encode() for path in paths.SOLUTION.glob("*.py")}
 
 
-def with_low_limits(files):
-    """The files with a guard that gives up sooner, to keep the tests quick."""
-    lower = b"\nSECONDS, SECONDS_PER_DISTANCE, MEMORY = 0.6, 0, 50_000_000\n"
-    return {name: data + lower if name.endswith("script/guard.py") else data for name, data in files.items()}
-
-
-def line_of(code, files, message):
-    """Whether the message names a file and a line at which this code stands."""
-    named = re.findall(r"(\w+\.py)\W+line (\d+)", message)
-    return any(
-        files[name].decode().splitlines()[int(line) - 1].strip() == code for name, line in named if name in files
+def limits(seconds=0.3, first_report=3, megabytes=1000):
+    """A line that has the guard give up sooner, to keep the tests quick."""
+    values = f"{seconds}, {first_report}, {megabytes} * 10**6, 0.02"
+    return (
+        f"from labtools.script import guard; guard.SECONDS, guard.FIRST_REPORT, guard.MEMORY, guard.INTERVAL = {values}"
     )
+
+
+def with_limits(files, **lower):
+    """The files, in which cluster.py sets those limits without moving any line."""
+    line = b"from labtools import points"
+    return files | {"cluster.py": files["cluster.py"].replace(line, line + f"; {limits(**lower)}".encode())}
+
+
+def lines_named(files, message):
+    """The text of each line that the message names, in order."""
+    named = re.findall(r"(\w+\.py)\W+line (\d+)", message)
+    return [files[name].decode().splitlines()[int(line) - 1].strip() for name, line in named if name in files]

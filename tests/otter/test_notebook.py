@@ -1,133 +1,157 @@
-"""lab.ipynb, run from top to bottom in the students' folder."""
+"""lab.ipynb, run in the students' folder. tests/proofs/notebook_loops.py tries a loop in each task on every cell."""
 
 import json
 import re
 
 import pytest
 
-from apps.mistakes import RUNAWAYS, line_of, with_low_limits, with_tasks
+from apps.kernel import code_cells, kernel_in
+from apps.mistakes import RUNAWAYS, limits, lines_named, with_limits, with_tasks
 from autograder import paths
-from autograder.checks.tasks import HANDED_IN, TASKS
+from autograder.checks.tasks import TASKS
 from autograder.config import load
 from autograder.release import contents, zips
-from autograder.release.otter import generate
-from support import cell_seconds
 from uploads import as_folder
 
-needs_otter = pytest.mark.skipif(not generate.installed(), reason="needs the extra kmeans-lab[otter]")
-
 SOLUTION = contents.folder(paths.SOLUTION, "")
+OWN_CELL = "from cluster import Clustering\nClustering([(1,), (3,)], 1, points.dist, points.mean).labels"
+PROGRAM_CELL = 'notebook.run("cluster.py")'
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return as_folder(tmp_path_factory.mktemp("notebook") / "[CS101] Zoë's lab #1, 100%", contents.student(load()))
+
+
+@pytest.fixture(scope="module")
+def kernel(folder):
+    """One kernel serves all the tests, as it does a student. kernel.early is what cells showed before the set-up."""
+    pytest.importorskip("otter.check", reason="needs the extra kmeans-lab[otter]")
+    install, set_up, *cells = code_cells(folder)
+    with kernel_in(folder) as execute:
+        execute.early = [execute(cell).text for cell in cells]
+        (stray := folder / "turtle.py").touch()
+        execute.early_set_up = execute(set_up).text
+        stray.unlink()
+        assert [execute(cell).status for cell in (install, set_up)] == ["ok", "ok"]
+        yield execute
 
 
 @pytest.fixture
-def execute(tmp_path, monkeypatch):
-    """Gives each code cell's source and outputs, and puts its time in execute.seconds."""
-    import nbformat
-    from nbclient import NotebookClient
+def save(folder, kernel):
+    """Save these files of the student's, and set the guard's limits in the kernel."""
 
-    monkeypatch.setenv("PIP_NO_INDEX", "1")  # All is installed, so the first cell must fetch nothing.
-    monkeypatch.delenv("PYTHONPATH", raising=False)  # The kernel must find the students' harness, not ours.
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    def save(files, seconds=30, **lower):
+        as_folder(folder, with_limits(files, seconds=seconds, **lower))
+        assert kernel(limits(seconds, **lower)).status == "ok"
+        return files
 
-    def execute(files, *more_cells, keep=lambda source: True, allow_errors=False, limits=lambda files: files):
-        as_folder(tmp_path, limits(contents.student(load()) | files))
-        notebook = nbformat.read(tmp_path / "lab.ipynb", 4)
-        nbformat.validate(notebook)
-        notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code" and keep(cell.source)]
-        notebook.cells += map(nbformat.v4.new_code_cell, more_cells)
-        resources = {"metadata": {"path": tmp_path}}
-        NotebookClient(notebook, resources=resources, allow_errors=allow_errors, timeout=120).execute()
-        execute.seconds = list(map(cell_seconds, notebook.cells))
-        return [(cell.source, cell.outputs) for cell in notebook.cells]
-
-    return execute
+    return save
 
 
-def text(outputs):
-    return "".join(output.get("text") or output.get("evalue") or output.data["text/plain"] for output in outputs)
-
-
-def pictures(outputs):
-    return sum("image/png" in output.get("data", ()) for output in outputs)
+def run_all(folder, kernel):
+    return {cell: kernel(cell) for cell in code_cells(folder)[2:]}
 
 
 def having(cells, word):
-    return [outputs for source, outputs in cells if word in source]
+    return [shown for source, shown in cells.items() if word in source]
 
 
-@needs_otter
-def test_with_the_solution_all_passes_and_is_shown(execute, tmp_path):
-    cells = execute({name: data for name, data in SOLUTION.items() if name != "elbow.pdf"})
+def test_before_the_set_up_every_cell_says_to_run_it(kernel):
+    assert set(kernel.early) == {"Run the two set-up cells at the top first."}
+
+
+def test_the_set_up_names_a_problem(kernel):
+    assert kernel.early_set_up == "Your turtle.py hides Python's module turtle. Give it another name.\n"
+
+
+def test_with_the_solution_all_passes_and_is_shown(folder, kernel, save):
+    save({name: data for name, data in SOLUTION.items() if name != "elbow.pdf"})
+    cells = run_all(folder, kernel)
+    assert {shown.status for shown in cells.values()} == {"ok"}
     checks = having(cells, "grader.check")
     assert len(checks) == len(TASKS)
-    assert all(text(outputs).endswith("all the public checks pass.") for outputs in checks)
-    shown = {"show_rounds": 1, '"cluster.py"': 1, "night_cafe": 2, "mountain": 1, "weather.py": 1}
-    for word, count in (shown | {"segment.py": 3, "elbow.py": 1}).items():
-        assert list(map(pictures, having(cells, word))) == [count], word
-    assert set(zips.unpack((tmp_path / "hand-in.zip").read_bytes())) == set(HANDED_IN)
+    assert all(shown.text.endswith("all the public checks pass.") for shown in checks)
+    pictures = {"show_rounds": 1, '"cluster.py"': 1, "night_cafe": 2, "mountain": 1, "weather.py": 1}
+    for word, count in (pictures | {"segment.py": 3, "elbow.py": 1}).items():
+        assert [shown.pictures for shown in having(cells, word)] == [count], word
+    assert set(zips.unpack((folder / "hand-in.zip").read_bytes())) == set(SOLUTION)
 
 
-@needs_otter
-def test_with_the_skeleton_it_is_friendly_and_then_picks_up_an_edit(execute, tmp_path):
-    *cells, _, (_, checked), (_, tried) = execute(
-        {"edited.txt": SOLUTION["cluster.py"]},
-        "import shutil; shutil.copy('edited.txt', 'cluster.py')",
-        "grader.check('task2')",
-        "from cluster import Clustering\nClustering([(1,), (3,)], 1, points.dist, points.mean).labels",
-    )
-    assert not any(re.search("Traceback|Error", text(outputs)) for _, outputs in cells[1:])
-    for outputs in having(cells, "grader.check"):
-        assert re.search(r"not done yet. 0 of \d+ public checks pass", text(outputs))
-    for outputs in having(cells, "notebook.run") + having(cells, "from cluster"):
-        assert "not written yet" in text(outputs)
+def test_with_the_skeleton_it_is_friendly_and_then_picks_up_an_edit(folder, kernel, save):
+    (folder / "elbow.pdf").unlink(missing_ok=True)
+    save({name: data for name, data in contents.student(load()).items() if name in SOLUTION})
+    cells = run_all(folder, kernel)
+    for shown in cells.values():
+        assert shown.status == "ok" and not re.search(r"Traceback|Error|`python\s", shown.text), shown.text
+    for shown in having(cells, "grader.check"):
+        assert re.search(r"not done yet. 0 of \d+ public checks pass", shown.text)
+    for shown in having(cells, "notebook.run") + having(cells, "from cluster"):
+        assert "not written yet" in shown.text
 
-    assert text(checked).endswith("all the public checks pass.")
-    assert text(tried) == "((2.0,),)"
+    save({"cluster.py": SOLUTION["cluster.py"]})
+    assert kernel("grader.check('task2')").text.endswith("all the public checks pass.")
+    assert kernel(OWN_CELL).text == "((2.0,),)"
 
 
-def is_set_up(source):
-    return "notebook.set_up" in source
+def test_advice_is_for_the_notebook(folder, kernel, save):
+    save(SOLUTION | {"elbow.pdf": b"not a PDF"})
+    assert 'Run `notebook.run("elbow.py")` again' in " ".join(kernel("grader.check('extra3')").text.split())
+    save(with_tasks("self._labels = [None] * self.k", "task 4"))
+    said = kernel("from cluster import Clustering\nnotebook.show_rounds(Clustering, [(0, 0), (1, 1)])").text
+    assert 'Try `notebook.run("check.py")`.' in said
 
 
-@needs_otter
 @pytest.mark.parametrize("runaway", RUNAWAYS)
-def test_every_cell_stops_runaway_code_and_names_the_line(execute, runaway):
+@pytest.mark.parametrize("cell", [OWN_CELL, PROGRAM_CELL], ids=["own code", "a program"])
+def test_runaway_code_is_stopped_at_its_line(kernel, save, runaway, cell):
     code, message = RUNAWAYS[runaway]
-    files = with_tasks(code)
-    signing = 'grader.check("task8")'  # This runs no code of the student's.
-    keep = lambda source: "%pip" not in source and signing not in source  # noqa: E731
-    _, *cells = execute(files, keep=keep, allow_errors=True, limits=with_low_limits)
-    for (source, outputs), taken in zip(cells, execute.seconds[1:], strict=True):
-        said = text(outputs)
-        assert line_of(code, files, said), (source, said[-1000:])
-        assert "Traceback" not in said and len(said) < 60_000 and said.count("\n") < 1100
-        if "check" not in source:  # The checks have limits and words of their own.
-            assert message in said, source
-            assert taken < 20, source
+    files = save(with_tasks(code, "task 2"), seconds=30 if runaway == "eats memory" else 0.3, megabytes=50)
+    said = kernel(cell).text
+    assert set(lines_named(files, said)) == {code.splitlines()[0]} and message in said
+    assert "Traceback" not in said and said.count("\n") < 70
 
 
-@needs_otter
-@pytest.mark.parametrize("mistake", ["return undefined", "return (", "return self.map(value)"])
-def test_an_ordinary_mistake_gets_its_line_and_no_traceback(execute, mistake):
-    files = with_tasks(mistake, "task 2")
-    keep = lambda source: is_set_up(source) or "from cluster" in source or '"segment.py"' in source  # noqa: E731
-    _, *cells = execute(files, keep=keep, allow_errors=True)
-    assert len(cells) == 3
-    for _, outputs in cells:
-        assert {output.output_type for output in outputs} == {"stream"}
-        assert line_of(mistake, files, text(outputs)) and text(outputs).count("\n") < 12
+@pytest.mark.parametrize("cell", [OWN_CELL, PROGRAM_CELL], ids=["own code", "a program"])
+def test_a_loop_is_named_while_it_runs_and_the_stop_button_blames_nobody(kernel, save, cell):
+    save(with_tasks("while True:\n    self.relabel()", "task 5"), first_report=0.2)
+    advice = "while True:\nIf you think that this will never end, press the notebook's stop button."
+    shown = kernel(cell, stop_when=lambda shown: advice in shown.text)
+    assert shown.text.rstrip().endswith("in __init__:\n    while True:\nYou stopped it.")
+    assert (shown.status, shown.kinds) == ("error", {"stream"})
 
 
-@needs_otter
-def test_after_a_restart_every_cell_says_to_run_the_set_up(execute):
-    cells = execute({}, keep=lambda source: "%pip" not in source and not is_set_up(source), allow_errors=True)
-    assert {text(outputs) for _, outputs in cells} == {"Run the two set-up cells at the top first."}
+def test_a_cell_that_prints_some_hundred_lines_shows_them_all(kernel):
+    assert kernel("for n in range(300): print(n)").text.split() == [str(n) for n in range(300)]
 
 
-@needs_otter
-def test_the_set_up_names_a_problem(execute):
-    ((_, outputs),) = execute({"turtle.py": b""}, keep=is_set_up, allow_errors=True)
-    assert text(outputs) == "Your turtle.py hides Python's module turtle. Give it another name.\n"
+@pytest.mark.parametrize("cell", [OWN_CELL, PROGRAM_CELL], ids=["own code", "a program"])
+def test_an_ordinary_mistake_gets_its_present_line_and_no_traceback(kernel, save, cell):
+    for mistake in ("return undefined", "return (", "return self.map(value)"):
+        files = save(with_tasks(mistake, "task 2"))
+        shown = kernel(cell)
+        assert shown.kinds == {"stream"} and shown.text.count("\n") < 12
+        assert mistake in lines_named(files, shown.text) and f"    {mistake}\n" in shown.text
+
+
+def test_a_class_from_before_the_last_change_is_not_quoted_from_the_new_file(kernel, save):
+    save(with_tasks("return undefined", "task 2"))
+    kernel(OWN_CELL)
+    save(with_tasks("return 0", "task 2"))
+    said = kernel(OWN_CELL.splitlines()[1]).text
+    assert "cluster.py, in map, as it was before your last change." in said and "return 0" not in said
+
+
+@pytest.mark.parametrize(
+    ("cell", "typed", "words"),
+    [(OWN_CELL, ["p 6 * 7", "q"], "\n42\n"), (PROGRAM_CELL, [], "call your code from a cell")],
+    ids=["own code", "a program"],
+)
+def test_leaving_the_debugger_is_explained(kernel, save, cell, typed, words):
+    save(with_tasks("breakpoint()\nreturn 0", "task 2"))
+    shown = kernel(cell, typed=typed)
+    assert words in shown.text and "Take breakpoint() out" in shown.text, shown.text
+    assert (shown.status, "BdbQuit" in shown.text) == ("ok", False)
 
 
 def test_exactly_the_cells_about_an_extra_have_its_tag():

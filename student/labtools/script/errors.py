@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,12 +21,20 @@ class Stopped(BaseException):
 
 class OutOfTime(Stopped):
     def __str__(self) -> str:
-        return "Your code was stopped because it ran far too long. Is there a loop that never ends?"
+        return (
+            "Your code was stopped because it ran far too long. Is there a loop that never ends?\n"
+            "If it only needs more time, begin with: from labtools.script import guard; guard.SECONDS = 600"
+        )
 
 
 class OutOfMemory(Stopped):
     def __str__(self) -> str:
         return "Your code was stopped because it took far too much memory. Is there a list that never stops growing?"
+
+
+def in_notebook() -> bool:
+    """Return whether this is a cell of lab.ipynb, or a program that a cell has started."""
+    return "LAB_IN_NOTEBOOK" in os.environ
 
 
 @contextmanager
@@ -41,9 +50,12 @@ def clear_errors() -> Iterator[None]:
 
 def explain(error: BaseException) -> str:
     """Return what went wrong and, if the mistake is in code, the line."""
+    import bdb
     import traceback
 
-    if isinstance(error, NotImplementedError):
+    from labtools.script import places
+
+    if type(error) is NotImplementedError:
         return f"This needs {str(error) or 'one of the tasks'}, which is not written yet."
     if isinstance(error, InputError):
         return str(error)
@@ -52,17 +64,24 @@ def explain(error: BaseException) -> str:
         return f"{where}{error.strerror or error}"
     if isinstance(error, ModuleNotFoundError) and error.name in PACKAGES:
         return f"{error.name} is not installed. {INSTALL}"
+    if isinstance(error, bdb.BdbQuit):
+        advice = "The debugger was closed, and that ends the run. Take breakpoint() out when you no longer need it."
+        if in_notebook() and "IPython" not in sys.modules:
+            advice += "\nnotebook.run cannot take the debugger's commands. To step through, call your code from a cell."
+        return advice
 
-    report = traceback.TracebackException.from_exception(error)
-    what = str(error) if isinstance(error, Stopped) else "".join(report.format_exception_only()).rstrip()[:1000]
-    steps = list(traceback.walk_tb(error.__traceback__))
+    steps = dict(traceback.walk_tb(error.__traceback__))  # The line of each call, from the outermost.
+    calls = list(frames.your_calls(reversed(steps)))
+    if isinstance(error, (Stopped, KeyboardInterrupt)):
+        calls = [call for call in calls if call is frames.slow_call] or calls[:1]
+        return "\n".join([*(places.loop(call, steps[call]) for call in calls), str(error) or "You stopped it."])
+
+    what = "".join(traceback.TracebackException.from_exception(error).format_exception_only()).rstrip()[:1000]
     if isinstance(error, SyntaxError) or not steps:  # The message of a syntax error has its line already.
         return what
-    if not frames.your_calls(frame for frame, _ in reversed(steps)):
-        what += "\nThis can come from a wrong answer that your class gave earlier. Try: python check.py"
-    # A loop that never ends may be in any of the calls that were running, so show the last few, each line once.
-    yours = [(frame, line) for frame, line in steps if frames.is_yours(frame)] or steps[-1:]
-    places: dict[tuple[str, int], str] = {}
-    for frame, line in yours:
-        places.setdefault((frame.f_code.co_filename, line), frames.place(frame, line))
-    return "\n".join([*list(places.values())[-8:], what])
+    if not calls:
+        what += "\nThis can come from a wrong answer that your class gave earlier. Try `python check.py`."
+    # The mistake may be in any of the calls that were running, so show the last few, each line once.
+    yours = list(filter(frames.is_yours, steps)) or list(steps)[-1:]
+    lines = {(frame.f_code, steps[frame]): frame for frame in yours}
+    return "\n".join([*(places.line(frame, steps[frame]) for frame in list(lines.values())[-8:]), what])

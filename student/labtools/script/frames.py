@@ -6,7 +6,19 @@ from collections.abc import Iterable, Iterator
 from types import FrameType
 
 YOUR_MODULES = ("cluster", "elbow", "recolor")
+GIVEN_FUNCTIONS = ("main", "recolor")
+GIVEN_MODULES = ("labtools.notebook", "importlib._bootstrap", "_frozen_importlib")
 DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd")
+
+# The guard keeps here the call of the student's that it last found to be taking the time.
+slow_call: FrameType | None = None
+
+
+def stack(frame: FrameType | None) -> Iterator[FrameType]:
+    """Yield the frame, then its caller, and so on."""
+    while frame:
+        yield frame
+        frame = frame.f_back
 
 
 def file_name(frame: FrameType) -> str:
@@ -23,40 +35,27 @@ def is_yours(frame: FrameType) -> bool:
     return is_cell(frame) or (name in YOUR_MODULES and _module(frame) in (name, "__main__"))
 
 
-def place(frame: FrameType, line: int | None) -> str:
-    """Return a place such as "cluster.py line 71, in map", with the text of that line below it."""
-    import linecache
-
-    code, line = frame.f_code, line or frame.f_code.co_firstlineno
-    function = "" if code.co_name.startswith("<") else f", in {code.co_name}"
-    text = linecache.getline(code.co_filename, line).strip()
-    return f"{'the cell' if is_cell(frame) else file_name(frame)} line {line}{function}:\n    {text:.200}"
-
-
-def your_calls(innermost_first: Iterable[FrameType]) -> list[FrameType]:
-    """Return the student's running calls, innermost first, back to the given code that started them.
+def your_calls(innermost_first: Iterable[FrameType]) -> Iterator[FrameType]:
+    """Yield the student's running calls, innermost first, back to the given code that started them.
 
     What called that given code is left out, so that it is not blamed for a large photo or a slow import.
     """
-    calls = []
     for frame in innermost_first:
-        is_given = frame.f_code.co_name in ("main", "recolor") or _module(frame) == "labtools.notebook"
-        if is_given or frame.f_code.co_filename.startswith("<frozen importlib"):
-            break
+        if frame.f_code.co_name in GIVEN_FUNCTIONS or _module(frame).startswith(GIVEN_MODULES):
+            return
         if is_yours(frame):
-            calls.append(frame)
-    return calls
+            yield frame
 
 
-def is_debugged(innermost: FrameType | None) -> bool:
-    return any(frame.f_trace or _module(frame).startswith(DEBUGGERS) for frame in stack(innermost))
+def is_debugged(frame: FrameType) -> bool:
+    return bool(frame.f_trace) or _module(frame).startswith(DEBUGGERS)
 
 
-def stack(frame: FrameType | None) -> Iterator[FrameType]:
-    """Yield the frame, then its caller, and so on."""
-    while frame:
-        yield frame
-        frame = frame.f_back
+def waits_for_a_person(innermost_first: list[FrameType]) -> bool:
+    """Return whether a plot's window is open, or the student's code that is running asks for input."""
+    call = next(your_calls(innermost_first), None)
+    shows = any(frame.f_code.co_name == "show" and not is_yours(frame) for frame in innermost_first)
+    return shows or (call is not None and "input" in call.f_code.co_names)
 
 
 def _module(frame: FrameType) -> str:

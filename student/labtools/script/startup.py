@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 from importlib.util import find_spec
@@ -9,6 +10,7 @@ from pathlib import Path
 from types import TracebackType
 
 from labtools import setup_check
+from labtools.script import guard
 from labtools.script.errors import explain
 
 
@@ -20,9 +22,8 @@ def prepare(folder: Path | None, plots: bool) -> None:
         sys.excepthook = _report
         if not find_spec("psutil"):  # The guard imports it only later, in its own thread.
             raise ModuleNotFoundError(name="psutil")
-        from labtools.script.guard import Guard
-
-        Guard()
+        guard.start()
+        atexit.register(guard.stop)
     if plots:
         check_backend()
 
@@ -47,5 +48,6 @@ def check_backend() -> None:
 
 
 def _report(_kind: type[BaseException], error: BaseException, _traceback: TracebackType | None) -> None:
+    guard.stop()
     sys.stdout.flush()
     print(explain(error), file=sys.stderr)
