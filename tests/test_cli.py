@@ -48,9 +48,9 @@ def test_config_sets_points_bonus_and_release(tmp_path):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("[points]\nmap = -1", "each entry of points must be a number >= 0"),
-        ("[points]\nmap = nan", "each entry of points must be a number"),
-        ('[points]\nmap = "15"', "each entry of points must be a number"),
+        ("[points]\nmap = -1", "points.map must be a number >= 0"),
+        ("[points]\nmap = nan", "points.map must be a number"),
+        ('[points]\nmap = "15"', "points.map must be a number"),
         ("[points]\nmaps = 1", "points.maps, but there is no such part; did you mean map?"),
         ("[hidden]\nrelese = true", "did you mean hidden.release?"),
         ('extras = "optional"', 'extras must be "bonus" or "required"'),

@@ -12,6 +12,7 @@ from autograder.harness.assignment import Task
 from autograder.harness.crashes import Crash
 from autograder.harness.program import Program
 from autograder.harness.protocol import Case, Reply, decode_value
+from autograder.harness.remote import Calls
 
 LONG = 5  # Heavy cases get this many times the usual time.
 
@@ -43,6 +44,7 @@ class Lab:
         self.task, self.rule, self.seed = task, rule, seed
         self.stand_ins: tuple[str, ...] = ()  # The tasks whose code is replaced in this run.
         self.lines: list[str] = []  # What `evaluate` has run so far.
+        self.calls = Calls(self)  # Those made through the modules' fixtures.
         self._shared, self._program = shared, shared.program
         self._connection = shared.program.connection
         self._loaded = False
@@ -59,6 +61,15 @@ class Lab:
         """These lines as a program that a student can run beside their files."""
         return "\n".join([*self.setup_lines(), *lines])
 
+    def case(self) -> str:
+        """A program that repeats what this check has run, and prints what it got. It is empty if nothing was run."""
+        lines = list(self.lines)
+        if self.calls.made:
+            lines += self.calls.program()
+        elif lines and " = " not in lines[-1]:
+            lines[-1] = f"print({lines[-1]})"
+        return self.script(*lines) if lines else ""
+
     def random(self, name: str) -> random.Random:
         """A generator that depends only on this name and, for a hidden check, on the seed in lab.toml."""
         return random.Random(f"{self.task.name} {name} {self.seed}")
@@ -72,10 +83,18 @@ class Lab:
         key = (self.stand_ins, tuple(cases), long, fresh)
         if key not in self._shared.answers:
             self._loaded &= not fresh
-            self._resume()
-            replies = self._connection.send(cases, LONG if long else 1)
-            self._shared.answers[key] = list(map(self._trace, cases, replies))
+            self._shared.answers[key] = list(map(self._trace, cases, self.send(cases, long=long)))
         return list(self._shared.answers[key])
+
+    def send(self, cases: Sequence[Case], *, long: bool = False) -> list[Reply]:
+        """Run the cases after all that this check has run before, and return the worker's replies as they are."""
+        self._resume()
+        return self._connection.send(cases, LONG if long else 1)
+
+    def crash(self, reply: Reply, steps: int) -> Crash | None:
+        """What went wrong in a case of this many steps, if anything."""
+        crash = self._connection.crash(reply, steps)
+        return crash and self._program.explained(crash)
 
     def evaluate(self, code: str, *, long: bool = False) -> Any:
         """Run one step after those that this check has evaluated before. Return its value, or raise a Crash."""
@@ -102,7 +121,7 @@ class Lab:
         data = self.file(name)
         if (key := (name, expression)) not in self._shared.answers:
             self._connection.end_worker()
-            self._connection.use_worker(slow=True)
+            self._connection.use_worker(True)
             self._loaded = False
             self._shared.answers[key] = self._connection.call(expression, LONG, data=data)
         return self._shared.answers[key]
@@ -134,8 +153,7 @@ class Lab:
         self.stand_ins, self.lines, self._loaded = stand_ins, list(lines), False
 
     def _trace(self, case: Case, reply: Reply) -> Trace:
-        crash = self._connection.crash(reply, len(case))
-        return Trace(tuple(map(decode_value, reply.values)), crash and self._program.explained(crash), reply.printed)
+        return Trace(tuple(map(decode_value, reply.values)), self.crash(reply, len(case)), reply.printed)
 
     def _resume(self) -> None:
         if not (self._loaded and self._connection.has_worker):

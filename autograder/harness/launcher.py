@@ -68,7 +68,11 @@ class Launcher:
         """Run a function of worker/start.py, with the standard library first on the path."""
         libraries = self.assignment.libraries
         preload = libraries.plotting_preload if slow else ("autograder.harness.worker.source",)
-        arguments = {**arguments, "preload": [*libraries.preload, *preload], "guard": self.guard}
+        arguments = {
+            **arguments,
+            "preload": ["autograder.harness.values", *libraries.preload, *preload],
+            "guard": self.guard,
+        }
         program = (
             "import sys; sys.path[0] = sys.argv[1]; import autograder; sys.path[:] = sys.path[1:] + sys.argv[3:];"
             f"import json; from autograder.harness.worker import start; start.{entry}(**json.loads(sys.argv[2]))"
