@@ -56,7 +56,16 @@ def out_option(default: str) -> Callable[[Command], Command]:
 @click.group(cls=_Commands)
 @click.version_option(package_name="kmeans-lab")
 def main() -> None:
-    """Build, grade and audit the k-means lab."""
+    """Build, grade and audit a programming lab: the one that comes with the kit, or one of your own."""
+
+
+@main.command()
+@click.argument("folder", type=PATH)
+def new(folder: Path) -> None:
+    """Write a small working lab, to turn into your own."""
+    from autograder.new import new
+
+    new(folder)
 
 
 @main.command()
@@ -76,7 +85,7 @@ def build(out: Path, config: "Config") -> None:
 @config_option
 @trust_option
 def grade(path: Path, out: Path, metadata: Path | None, config: "Config", trust: bool) -> None:
-    """Grade one submission: a folder, a zip, a tar file or a cluster.py."""
+    """Grade one submission: a folder, a zip, a tar file or a .py file."""
     from autograder.grading.command import grade
 
     sys.exit(int(grade(path, out, config, trust=trust, metadata=metadata).faulty))

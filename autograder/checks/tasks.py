@@ -45,6 +45,7 @@ DESCRIPTION = Description(
     fixture="autograder.checks.lab:KMeansLab",
     reminders="autograder.checks.tasks:reminders",
     always_given=("recolor.py",),  # Task 7 runs it.
+    fixed_headers=True,
     honor_code="honorcode.txt",
     commented_task="start",
     marked_pictures=("Your elbow plot",),

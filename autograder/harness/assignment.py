@@ -21,7 +21,7 @@ class Task:
     part: str  # The gradebook's column. Tasks may share one.
     points: float  # By default. The settings can give its part another total.
     file: str
-    functions: tuple[str, ...] = ()  # Their headers must stay as in the skeleton.
+    functions: tuple[str, ...] = ()  # Those that students write, each with its class if it has one.
     needs: tuple[str, ...] = ()  # The other tasks whose code its checks run.
     builds_on: tuple[str, ...] = ()  # Tasks that students cannot do this one without, though its checks can.
     block: str = ""  # If tasks share a function, the line that opens this task's block in it.
@@ -72,6 +72,7 @@ class Description:
     fixture: str = "autograder.harness.lab:Lab"  # The class of the `lab` fixture.
     reminders: str = ""  # As "module:function". From a student's folder it gives what `check.py --zip` warns of.
     always_given: tuple[str, ...] = ()  # Skeletons that students get even if their tasks are skipped.
+    fixed_headers: bool = False  # Whether a task fails if its functions' parameters are not the skeleton's.
     honor_code: str = ""  # The handed-in file that students sign, after "Signed:".
     commented_task: str = ""  # The task that asks for a comment, which markers are shown.
     marked_pictures: tuple[str, ...] = ()  # The captions of the attached pictures that markers are shown.
