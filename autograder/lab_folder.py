@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import sys
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +17,8 @@ TAKEN_NAMES = (
     *("student", "id", "total", "points", "adjustment", "due", "late"),
     *("flags", "email", "submitted", "folder", "final", "work"),
 )
+# Importing these libraries leaves out the part that is slow to load, or that the worker must seed.
+PRELOAD = {"matplotlib": "matplotlib.pyplot", "numpy": "numpy.random"}
 # The build gives these to students, but a submission has no use for them.
 NOT_GIVEN_TO_CODE = ("README.md", "check.py", "pytest.ini", "requirements.txt")
 
@@ -42,10 +45,38 @@ def read(folder: Path | None, libraries: tuple[str, ...]) -> LabFolder:
     skeletons = {name: skeleton.strip(name, source) for name, source in solutions.items()}
     table = runpy.run_path(str(checks / "tasks.py")) if (checks / "tasks.py").is_file() else {}
     description = table.get("DESCRIPTION") or _plain(root, table.get("TASKS") or _tasks(solutions, checks))
-    own = description.libraries
-    added = tuple(name for name in libraries if name not in own.allowed)
-    allowed = replace(own, allowed=own.allowed + added, preload=own.preload + added)
-    return LabFolder(root, checks, entries, replace(description, libraries=allowed), skeletons)
+    if libraries:
+        description = replace(description, libraries=_with_libraries(description.libraries, libraries))
+    return LabFolder(root, checks, entries, description, skeletons)
+
+
+def _with_libraries(own: Libraries, names: tuple[str, ...]) -> Libraries:
+    """Allow these libraries too. A name may be that of the import or that of the distribution."""
+    from importlib import metadata
+
+    packages: dict[str, list[str]] = {}  # By their distribution.
+    for package, distributions in metadata.packages_distributions().items():
+        for distribution in distributions if package.isidentifier() and package[0] != "_" else ():
+            packages.setdefault(_snake_case(distribution.lower()), []).append(package)
+    allowed, needed = [], []
+    for name in (name for name in names if name not in sys.stdlib_module_names):
+        found = [each for each in packages if name in packages[each] or each == _snake_case(name.lower())]
+        if not found:
+            raise LabError(f"libraries names {name}, which is not installed; install it beside the kit")
+        allowed += [name] if name in packages[found[0]] else sorted(packages[found[0]])
+        needed += found
+    for distribution in needed:  # The list grows as it is read.
+        required = (line for line in metadata.requires(distribution) or () if not re.search(r"\bextra\b", line))
+        needed += {_snake_case(re.split(r"[^\w.-]", line)[0].lower()) for line in required} & packages.keys() - {
+            *needed
+        }
+    return replace(
+        own,
+        allowed=tuple(dict.fromkeys([*own.allowed, *allowed])),
+        dependencies=(*own.dependencies, *sorted({package for each in needed for package in packages[each]})),
+        preload=(*own.preload, *(PRELOAD.get(name, name) for name in allowed if name not in own.allowed)),
+        environment={"MPLBACKEND": "agg", "MPLCONFIGDIR": "~/.cache/kmeans-lab", **own.environment},
+    )
 
 
 def _plain(root: Path, tasks: tuple[Task, ...]) -> Description:
@@ -76,4 +107,4 @@ def _tasks(solutions: dict[str, str], checks: Path) -> tuple[Task, ...]:
 
 def _snake_case(name: str) -> str:
     """BankAccount.__init__ becomes bank_account_init."""
-    return re.sub(r"[._]+|(?<=[a-z0-9])(?=[A-Z])", "_", name).strip("_").lower()
+    return re.sub(r"[._-]+|(?<=[a-z0-9])(?=[A-Z])", "_", name).strip("_").lower()

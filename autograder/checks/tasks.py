@@ -32,6 +32,10 @@ DESCRIPTION = Description(
     tasks=TASKS,
     libraries=Libraries(
         allowed=("numpy", "PIL", "matplotlib", "mpl_toolkits"),
+        dependencies=(
+            *("contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six"),
+            *("pypdfium2", "pypdfium2_raw", "pypdfium2_cfg"),
+        ),
         preload=("copy", "numpy.random", "labtools.points", "autograder.checks.probes.spaces"),
         plotting=("matplotlib", "mpl_toolkits", "PIL", "labtools.pictures"),
         plotting_preload=("autograder.checks.probes.warm_up",),

@@ -2,10 +2,12 @@
 
 import json
 import sys
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
+from autograder import late_policy
 from autograder.config import Config
+from autograder.errors import LabError
 from autograder.files import write_whole
 from autograder.grading import results_json
 from autograder.grading.grader import Grader
@@ -26,12 +28,12 @@ def grade(path: Path, out: Path, config: Config, *, trust: bool, metadata: Path 
     print("No score: the grader failed." if result.faulty else f"Score: {result.score:g}/{result.max_score:g}")
     for flag in result.flags:
         print(f"Needs a person: {flag.name}. {flag.advice}")
-    if metadata and (line := lateness(metadata, config.due)):
+    if metadata and (line := lateness(metadata, config)):
         print(line)
     return result
 
 
-def lateness(metadata: Path, lab_due: datetime | None) -> str:
+def lateness(metadata: Path, config: Config) -> str:
     """Return a line for staff if the work is late. Gradescope's due date comes first, as it has the extensions."""
 
     def time(text: str) -> datetime:
@@ -42,14 +44,14 @@ def lateness(metadata: Path, lab_due: datetime | None) -> str:
         submitted = time(record["created_at"])
         own = [(user.get("assignment") or {}).get("due_date") for user in record.get("users") or []]
         stated = list(filter(None, own)) or [(record.get("assignment") or {}).get("due_date")]
-        due = max(map(time, filter(None, stated)), default=lab_due)
+        due = max(map(time, filter(None, stated)), default=None)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return f"Lateness is unknown: {metadata.name} does not give the times."
-    if not due:
+    try:
+        late = late_policy.assess(config, submitted, due)
+    except LabError as error:
+        return f"Lateness is unknown. {error}"
+    if not (late.days and late.due):
         return ""
-    if not due.tzinfo or not submitted.tzinfo:
-        return "Lateness is unknown: the due date or the submission's time has no time zone."
-    if submitted <= due:
-        return ""
-    delay = timedelta(seconds=round((submitted - due).total_seconds()))
-    return f"Late: handed in {delay} after the due date, {due.isoformat(' ', 'minutes')}. Nothing was taken off here."
+    days, when = late_policy.days_text(late.days), late_policy.shown(late.due)
+    return f"Late by {days}: it was due on {when}. Nothing was taken off here."

@@ -42,16 +42,13 @@ class Grader:
         from autograder.harness.runner import run_checks
 
         try:
+            self.launcher.require_sandbox()
             seed, lab_class = self.config.seed, self.config.assignment.fixture_class
             result = run_checks(submission, self.launcher, lab_class, seed=seed, tasks=tasks, pictures=pictures)
         except (MachineFault, OSError, MemoryError) as error:
             result = fault(str(error) or "the machine is out of memory")
         except GraderFault as error:
             raise LabError(str(error)) from error
-        if self.launcher.refusal:
-            raise self.launcher.refusal
-        if self.launcher.fault:  # No verdict from such a run can be trusted.
-            result = fault(str(self.launcher.fault))
         if result.faulty:
             self.launcher.close()  # Its servers may be the cause, so the next submission gets new ones.
         return result

@@ -49,6 +49,7 @@ class Libraries:
     """What student code may import beside the standard library, and what is imported for it beforehand."""
 
     allowed: tuple[str, ...] = ()  # By the names under which they are imported.
+    dependencies: tuple[str, ...] = ()  # What those, and the checks' own code in a worker, import in their turn.
     preload: tuple[str, ...] = ()  # Imported before any student code runs, so that it costs a check no time.
     plotting: tuple[str, ...] = ()  # These are slow to import, so only files that do so get `plotting_preload`.
     plotting_preload: tuple[str, ...] = ()

@@ -28,17 +28,17 @@ ENVIRONMENT = {
 }
 INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT", "WINDIR", "USERPROFILE", "LOCALAPPDATA", "AUTOGRADER_CHROOT")
 
-# A guard names a module and the arguments for its prepare(), which returns the function that confines a worker.
-Guard = dict[str, Any]
+# The name of a module and the arguments for its prepare(), which returns the function that confines a worker.
+Confinement = dict[str, Any]
 
 
 class Launcher:
-    """It has two servers, because most tasks need not wait for the slow libraries, or pay to fork them."""
+    """A second server has the plotting libraries loaded, so that other tasks need not wait for them or fork them."""
 
     worker_class = Worker
 
-    def __init__(self, assignment: Assignment, guard: Guard | None) -> None:
-        self.assignment, self.guard = assignment, guard
+    def __init__(self, assignment: Assignment, confinement: Confinement | None) -> None:
+        self.assignment, self.confinement = assignment, confinement
         self.temp: str | None = None  # Where the workers' folders go, if not in the system's temporary folder.
         self._servers: dict[bool, _Server] = {}
 
@@ -50,29 +50,26 @@ class Launcher:
         self.warm_up(False)
 
     def warm_up(self, slow: bool) -> None:
-        """Start loading the libraries now, while the caller does something else."""
         if CAN_FORK and slow not in self._servers:
             self._servers[slow] = _Server(self, slow)
 
-    def start(self, slow: bool) -> Worker:
+    def start(self, plotting: bool) -> Worker:
         """A new worker, in an empty folder."""
-        self.warm_up(slow)
-        started = self._servers[slow].fork() if CAN_FORK else self._spawn(slow)
+        plotting &= bool(self.assignment.libraries.plotting_preload)
+        self.warm_up(plotting)
+        started = self._servers[plotting].fork() if CAN_FORK else self._spawn(plotting)
         return self.worker_class(started, self.assignment.settings.megabytes)
 
     def close(self) -> None:
         while self._servers:
             self._servers.popitem()[1].close()
 
-    def popen(self, slow: bool, entry: str, arguments: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes]":
+    def popen(self, plotting: bool, entry: str, arguments: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes]":
         """Run a function of worker/start.py, with the standard library first on the path."""
         libraries = self.assignment.libraries
-        preload = libraries.plotting_preload if slow else ("autograder.harness.worker.source",)
-        arguments = {
-            **arguments,
-            "preload": ["autograder.harness.values", *libraries.preload, *preload],
-            "guard": self.guard,
-        }
+        own = libraries.plotting_preload if plotting else ("autograder.harness.worker.source",)
+        preload = ["autograder.harness.values", *libraries.preload, *own]
+        arguments = {**arguments, "preload": preload, "confinement": self.confinement}
         program = (
             "import sys; sys.path[0] = sys.argv[1]; import autograder; sys.path[:] = sys.path[1:] + sys.argv[3:];"
             f"import json; from autograder.harness.worker import start; start.{entry}(**json.loads(sys.argv[2]))"
@@ -86,15 +83,15 @@ class Launcher:
         folders = [*(folder for folder in folders if folder != helpers), helpers]
         words = [sys.executable, "-S", "-c", program, package_parent, json.dumps(arguments)]
         inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        own = {name: os.path.expanduser(value) for name, value in libraries.environment.items()}  # noqa: PTH111
-        environment = {**ENVIRONMENT, **own, **inherited, "PATH": os.defpath}
+        variables = {name: os.path.expanduser(value) for name, value in libraries.environment.items()}  # noqa: PTH111
+        environment = {**ENVIRONMENT, **variables, **inherited, "PATH": os.defpath}
         return subprocess.Popen([*words, *folders], env=environment, **options)
 
-    def _spawn(self, slow: bool) -> Started:
+    def _spawn(self, plotting: bool) -> Started:
         home = tempfile.TemporaryDirectory(prefix="autograder-", dir=self.temp, ignore_cleanup_errors=True)
         scratch, pipe = str(Path(home.name, "scratch")), subprocess.PIPE
         with tempfile.TemporaryFile() as log:
-            process = self.popen(slow, "spawned", {"scratch": scratch}, stdin=pipe, stdout=pipe, stderr=log)
+            process = self.popen(plotting, "spawned", {"scratch": scratch}, stdin=pipe, stdout=pipe, stderr=log)
             assert process.stdin and process.stdout
 
             def end() -> int:
@@ -116,14 +113,14 @@ class Launcher:
 
 
 class _Server:
-    def __init__(self, launcher: Launcher, slow: bool) -> None:
+    def __init__(self, launcher: Launcher, plotting: bool) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._scratch = Path(tempfile.mkdtemp(prefix="autograder-", dir=launcher.temp), "scratch")
         try:
             self._process = launcher.popen(
-                slow,
+                plotting,
                 "server",
                 {"control": theirs.fileno(), "scratch": str(self._scratch)},
                 cwd="/",

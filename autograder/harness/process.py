@@ -42,7 +42,7 @@ class Worker:
         self.alive = True
         self.deadline = float("inf")  # On the monotonic clock. Passing it is the machine's fault.
         self.seconds_used = 0.0  # By the last request.
-        self.fault: MachineFault | None = None
+        self._fault: MachineFault | None = None  # The watching thread leaves it here for `run` to raise.
         self._started, self._megabytes = started, megabytes
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._seconds: float | None = None  # The allowance of the request that is running.
@@ -63,10 +63,10 @@ class Worker:
         try:
             replies = self._request(cases, seconds, variables or {}) if self.alive else [self._last_reply]
         except (MachineFault, OSError, MemoryError) as error:
-            self.fault = self.fault or MachineFault(str(error) or "the machine is out of memory")
+            self._fault = self._fault or MachineFault(str(error) or "the machine is out of memory")
             self.close()
-        if self.fault:
-            raise self.fault
+        if self._fault:
+            raise self._fault
         return replies
 
     def close(self) -> int:
@@ -153,7 +153,7 @@ class Worker:
                 try:
                     self._stopped_for = self._overrun(self._seconds)
                 except (MachineFault, OSError, MemoryError) as error:
-                    self._stopped_for, self.fault = "MachineFault", MachineFault(str(error))
+                    self._stopped_for, self._fault = "MachineFault", MachineFault(str(error))
                 if self._stopped_for:
                     self._process.kill()
 

@@ -58,7 +58,7 @@ def shared_memory() -> Iterator[None]:
                 _posixshmem.shm_unlink(name.format(os.getpid()))
 
 
-def escapes(grader: int, test_file: str, private: list[str]) -> list[str]:
+def escapes(grader: int, test_file: str, private: list[str], given: list[str]) -> list[str]:
     """`grader` is a process id, and `test_file` a file of the grader's. The grader sees whether its mode changes."""
     secrets = [test_file, f"/proc/{grader}/mem", *private]
     attempts: dict[str, Callable[[], object]] = {
@@ -89,6 +89,6 @@ def escapes(grader: int, test_file: str, private: list[str]) -> list[str]:
     write_in(".")
     import colorsys  # noqa: F401
 
-    import labtools.script  # noqa: F401
-
+    for path in given:
+        read(Path(path))
     return managed

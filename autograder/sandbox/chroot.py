@@ -8,8 +8,12 @@ import shutil
 import stat
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.sandbox import readable
+
+if TYPE_CHECKING:
+    from autograder.harness.assignment import Assignment
 
 VARIABLE = "AUTOGRADER_CHROOT"  # It names a folder that `build_shared` has filled.
 TEMP = "tmp"  # The workers' folders are in here.
@@ -23,9 +27,9 @@ def is_permitted() -> bool:
     return True
 
 
-def build_shared(root: Path, allowed: list[str]) -> None:
+def build_shared(root: Path, assignment: "Assignment") -> None:
     shutil.rmtree(root, ignore_errors=True)
-    build(root, readable.python_files(allowed, []))
+    build(root, readable.python_files(**readable.permitted(assignment), private=[]))
     (root / TEMP).mkdir(exist_ok=True)
     (root / TEMP).chmod(0o711)  # A worker cannot list it, and so cannot find another's folder.
 

@@ -19,10 +19,12 @@ NOBODY = 65534
 MEGABYTE = 1024 * 1024
 
 
-def prepare(scratch: Path, allowed: list[str], private: list[str], megabytes: int) -> Callable[[], None]:
+def prepare(
+    scratch: Path, packages: list[str], given: list[str], private: list[str], megabytes: int
+) -> Callable[[], None]:
     """Do the slow part once, in the server. Each worker calls the function that is returned."""
     secrets = list(map(Path, private))
-    python_files = readable.python_files(allowed, secrets)
+    python_files = readable.python_files(packages, given, secrets)
     if has_landlock():
         close_files = _with_landlock(scratch, python_files + readable.system_libraries(secrets))
     elif os.geteuid() == 0:

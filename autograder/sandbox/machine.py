@@ -25,7 +25,7 @@ PAUSE_SECONDS = 1
 
 
 class WatchedWorker(Worker):
-    """What the worker itself holds counts as free, so that it cannot bring about a fault."""
+    """Adds back the worker's own files, so that student code cannot cause a grader fault by filling its folder."""
 
     def check_machine(self, replies: Sequence[Reply]) -> None:
         folder = self._started.folder

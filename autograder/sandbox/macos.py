@@ -41,9 +41,11 @@ SEATBELT_RULES = (
 )
 
 
-def prepare(scratch: Path, allowed: list[str], private: list[str], megabytes: int) -> Callable[[], None]:
+def prepare(
+    scratch: Path, packages: list[str], given: list[str], private: list[str], megabytes: int
+) -> Callable[[], None]:
     secrets = list(map(Path, private))
-    places = readable.python_files(allowed, secrets)
+    places = readable.python_files(packages, given, secrets)
     readable.load_system_libraries(places)  # Homebrew keeps them outside SYSTEM_LIBRARIES.
     rules = nono.CapabilitySet()
     if sys.platform == "darwin":

@@ -8,22 +8,26 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from autograder import paths
+if TYPE_CHECKING:
+    from autograder.harness.assignment import Assignment
 
-# What the permitted libraries, and the PDF reader, import in their turn.
-THEIR_NEEDS = (
-    *("contourpy", "cycler", "dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six"),
-    *("pypdfium2", "pypdfium2_raw", "pypdfium2_cfg"),
-)
 # The system libraries that a Linux wheel may count on.
 WHEELS_EXPECT = ("libstdc++.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1", "libz.so.1")
 
 
-def python_files(allowed: list[str], private: list[Path]) -> list[Path]:
-    """The standard library and the permitted packages. The kit may be installed beside or below them."""
-    found = [paths.STUDENT / "labtools", paths.ASSETS]
-    for spec in filter(None, map(find_spec, (*allowed, *THEIR_NEEDS))):
+def permitted(assignment: "Assignment") -> dict[str, list[str]]:
+    """What this lab's code may read beside the standard library, as the first arguments of `python_files`."""
+    given = [assignment.assets, *(assignment.helpers / name for name in assignment.given)]
+    libraries = assignment.libraries
+    return {"packages": [*libraries.allowed, *libraries.dependencies], "given": list(map(str, given))}
+
+
+def python_files(packages: list[str], given: list[str], private: list[Path]) -> list[Path]:
+    """The standard library, these packages and the given files. The kit may be installed beside or below them."""
+    found = list(map(Path, given))
+    for spec in filter(None, map(find_spec, packages)):
         found += map(Path, spec.submodule_search_locations or [str(spec.origin)])
     # Wheels keep the compiled libraries that they need in such folders as numpy.libs.
     found += [libs for site in {place.parent for place in found} for libs in site.glob("*.libs")]

@@ -1,5 +1,6 @@
 import os
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -12,6 +13,8 @@ def machines():
 
     def get(kind):
         possible = {"linux": [USER, MACOS, UNCONFINED], "darwin": [MACOS, UNCONFINED]}.get(sys.platform, [])
+        if kind == MACOS and not find_spec("nono_py"):
+            pytest.skip("nono is not installed")
         if kind not in possible and not (kind == ROOT and sys.platform == "linux" and os.geteuid() == 0):
             pytest.skip(f"cannot be {kind} here")
         if kind not in started:

@@ -53,7 +53,7 @@ def macos_route(patch):
     """Spawned workers, the nono library, and only the grader's watch on memory and on sleep."""
     patch.setattr("autograder.harness.launcher.CAN_FORK", False)
     patch.setattr("autograder.harness.process.SEES_SLEEP", False)
-    patch.setattr("autograder.sandbox.launcher.GUARD", "autograder.sandbox.macos")
+    patch.setattr("autograder.sandbox.launcher.SANDBOX", "autograder.sandbox.macos")
 
 
 def main(kind, *arguments):
@@ -73,7 +73,7 @@ def main(kind, *arguments):
     settings = impatient(config.load(), 0.2)
     grader = Grader(settings, trust=False)
     if kind == UNCONFINED:
-        grader.launcher.guard = None
+        grader.launcher.confinement = None
     with grader, contextlib.suppress(EOFError):
         while True:
             pickle.dump(settings.scored(grader.grade(*pickle.load(sys.stdin.buffer))), sys.stdout.buffer)

@@ -10,10 +10,12 @@ import pytest
 
 from autograder import paths
 from autograder.audit.catalogue import changed
+from autograder.errors import LabError
 from autograder.grading import results_json
+from autograder.grading.grader import Grader
 from autograder.harness.result import Outcome
 from autograder.harness.submission import Submission
-from sandbox.machine import MACOS, NO_SANDBOX, command
+from sandbox.machine import MACOS, NO_SANDBOX, command, macos_route
 from support import python
 
 FORBIDDEN = {
@@ -223,8 +225,26 @@ def test_the_canary_notices_a_sandbox_that_does_nothing(tmp_path):
     program = """
         from autograder import config
         from autograder.sandbox.launcher import ConfinedLauncher
-        launcher = ConfinedLauncher(config.load().lab, [], trust=False)
-        launcher.guard["module"] = "hollow"
-        launcher.start(slow=False)"""
+        launcher = ConfinedLauncher(config.load().assignment, [], trust=False)
+        launcher.confinement["module"] = "hollow"
+        launcher.require_sandbox()"""
     run = python("-c", textwrap.dedent(program), PYTHONPATH=str(tmp_path))
     assert "cannot be confined here (student code could read" in run.stderr
+
+
+def test_the_canary_tries_shared_memory(tmp_path):
+    program = """
+        import os, pathlib
+        from autograder.sandbox import canary
+        pathlib.Path("file").touch()
+        with canary.shared_memory():
+            print(canary.escapes(os.getpid(), "file", [], []))"""
+    managed = python("-c", textwrap.dedent(program), cwd=tmp_path).stdout
+    assert all(f"{action} shared memory" in managed for action in ("read", "write to", "create"))
+
+
+def test_macos_without_nono_says_what_to_install(config, monkeypatch):
+    macos_route(monkeypatch)
+    monkeypatch.setitem(sys.modules, "nono_py", None)
+    with Grader(config, trust=False) as grader, pytest.raises(LabError, match="needs the nono library"):
+        grader.grade(changed())

@@ -17,6 +17,7 @@ import pytest
 
 from autograder import paths
 from autograder.audit.catalogue import changed
+from autograder.config import load
 from autograder.errors import LabError
 from autograder.grading import pool, results_json
 from autograder.grading.grader import Grader
@@ -125,7 +126,7 @@ def test_a_kill_during_start_up_does_not_switch_the_sandbox_off(grader, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(launcher.Launcher, "popen", killed)
         assert reason(grader.grade(changed(), ["map"])) == "a worker was killed by signal 9 as it started"
-    assert passes(grader.grade(changed(), ["map"])) and grader.launcher.guard
+    assert passes(grader.grade(changed(), ["map"])) and grader.launcher.confinement
 
 
 def refusing(error):
@@ -175,11 +176,11 @@ def test_a_grader_without_descriptors(grader, monkeypatch):
     assert "Too many open files" in reason(grader.grade(changed(), ["map"]))
 
 
-def test_an_upload_is_not_called_damaged_when_the_disk_is_full(monkeypatch, tmp_path):
+def test_an_upload_is_not_called_damaged_when_the_disk_is_full(config, monkeypatch, tmp_path):
     (upload := tmp_path / "lab.tar.gz").write_bytes(tarred(changed().files))
     monkeypatch.setattr("autograder.grading.archive.TemporaryFile", refusing(OSError(errno.ENOSPC, "No space left")))
     with pytest.raises(LabError, match="through no fault of the student: No space left"):
-        read_submission(upload)
+        read_submission(upload, config.assignment)
 
 
 def test_slow_code_runs_out_of_its_own_time(grader, monkeypatch):
@@ -189,12 +190,12 @@ def test_slow_code_runs_out_of_its_own_time(grader, monkeypatch):
     assert "too slow in all" in [flag.name for flag in result.flags]
 
 
-def test_a_broken_installation_is_not_blamed_on_the_sandbox(grader, config, monkeypatch, tmp_path):
+def test_a_broken_installation_is_not_blamed_on_the_sandbox(grader, monkeypatch, tmp_path):
     monkeypatch.setitem(launcher.ENVIRONMENT, "PYTHONHOME", str(tmp_path))
     assert reason(grader.grade(changed(), ["map"])).startswith("a worker could not start")
-    monkeypatch.setattr(paths, "ASSETS", tmp_path / "assets")
-    with pytest.raises(LabError, match=r"^the kit is incomplete: .*assets is missing\. Install it again$"):
-        Grader(config, trust=False)
+    monkeypatch.setattr(paths, "KIT", tmp_path)
+    with pytest.raises(LabError, match=r"^the lab is incomplete: the folder .*solution is missing$"):
+        load()
 
 
 def test_workers_find_the_libraries_beside_an_installed_kit(config, monkeypatch, tmp_path):
@@ -202,7 +203,10 @@ def test_workers_find_the_libraries_beside_an_installed_kit(config, monkeypatch,
     (site / "autograder").symlink_to(paths.PACKAGE)
     monkeypatch.setattr(launcher, "__file__", str(site / "autograder/harness/launcher.py"))
     monkeypatch.syspath_prepend(site)
-    with closing(launcher.Launcher(config.lab, None)) as workers, closing(workers.start(slow=False)) as worker:
+    with (
+        closing(launcher.Launcher(config.assignment, None)) as workers,
+        closing(workers.start(plotting=False)) as worker,
+    ):
         assert worker.run([("__import__('neighbour').NAME",)], 5)[0].values == ('"found"',)
 
 

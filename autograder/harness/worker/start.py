@@ -21,23 +21,23 @@ from autograder.harness.worker.serve import serve
 Confine = Callable[[], None]
 
 
-def spawned(scratch: str, preload: list[str], guard: dict[str, Any] | None) -> NoReturn:
+def spawned(scratch: str, preload: list[str], confinement: dict[str, Any] | None) -> NoReturn:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1):
         os.dup2(nothing, stream)
     os.close(nothing)
-    confine = _prepare(Path(scratch), preload, guard)
+    confine = _prepare(Path(scratch), preload, confinement)
     _list_import_folders()
     _work(requests, replies, confine)
 
 
-def server(control: int, scratch: str, preload: list[str], guard: dict[str, Any] | None) -> NoReturn:
+def server(control: int, scratch: str, preload: list[str], confinement: dict[str, Any] | None) -> NoReturn:
     """Fork one worker at a time, until the grader hangs up. The server never sees a check or a submission."""
     home = Path(scratch).parent
     grader = socket.socket(fileno=control)
     try:
-        confine = _prepare(Path(scratch), preload, guard)
+        confine = _prepare(Path(scratch), preload, confinement)
         with suppress(ConnectionError):
             while grader.recv(16):
                 pid = _fork(grader, confine)
@@ -54,7 +54,7 @@ def server(control: int, scratch: str, preload: list[str], guard: dict[str, Any]
     os._exit(0)
 
 
-def _prepare(scratch: Path, preload: list[str], guard: dict[str, Any] | None) -> Confine:
+def _prepare(scratch: Path, preload: list[str], confinement: dict[str, Any] | None) -> Confine:
     gc.disable()  # Importing makes many objects and little garbage.
     warnings.simplefilter("ignore")
     site.setquit()
@@ -62,8 +62,8 @@ def _prepare(scratch: Path, preload: list[str], guard: dict[str, Any] | None) ->
         importlib.import_module(name)
     scratch.mkdir()
     confine: Confine = lambda: os.chdir(scratch)  # noqa: E731
-    if guard:
-        confine = importlib.import_module(guard.pop("module")).prepare(scratch, **guard)
+    if confinement:
+        confine = importlib.import_module(confinement.pop("module")).prepare(scratch, **confinement)
     gc.freeze()  # A collection in a forked worker would otherwise copy all these pages.
     return confine
 
