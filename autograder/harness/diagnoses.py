@@ -3,7 +3,6 @@
 from autograder.harness.failure import Diagnosis
 from autograder.harness.result import Flag
 
-ALWAYS_CRASHES = Flag("a task always crashes", "It was attempted and earns nothing. Read it, and give any credit.")
 BELOW_HALF = Flag("a written task is below half", "It may deserve more. Read it, and set its points in marking.html.")
 NO_STAND_IN = Flag("no stand-in fits", "A mistake in one task may have cost points in another. Read the code.")
 _HOME_ONLY = Flag("runs only at home", "It needs something that the grader lacks or forbids. It may be right.")
@@ -42,6 +41,12 @@ NOT_A_PROPERTY = Diagnosis(
     "not-a-property",
     "A property became a method",
     "It is read without brackets. Which line above its header makes that work?",
+)
+BORROWED = Diagnosis(
+    "borrowed-code",
+    "Uses the checker's code",
+    "The checker's own code earns nothing. Write this task yourself.",
+    Flag("uses the checker's code", "The tasks that call it or copy it earned nothing. Ask how it got there."),
 )
 WORK_AT_IMPORT = Diagnosis(
     "work-at-import",

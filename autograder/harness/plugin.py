@@ -1,199 +1,207 @@
-"""The pytest plugin: gives checks their fixtures, runs each with stand-ins if need be, and records the verdicts."""
+"""The pytest plugin. pytest collects the checks once, and each can then be run any number of times, on any code."""
 
+import difflib
 import inspect
+import os
 import random
-from collections.abc import Collection, Generator, Iterator
+import threading
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pytest
 from msgspec.structs import replace
 
-from autograder.harness import diagnoses, report
-from autograder.harness.assignment import Task
-from autograder.harness.crashes import Crash
-from autograder.harness.failure import Failure, GraderFault, MachineFault, outcome_of
-from autograder.harness.lab import Lab, Shared
-from autograder.harness.result import Finding, Outcome, Verdict
-from autograder.harness.text import printable
+from autograder.harness import modules
+from autograder.harness.assignment import Assignment
+from autograder.harness.failure import Failure, GraderFault, mismatch, show
+from autograder.harness.lab import Lab
+from autograder.harness.result import Finding
 
 MARKERS = (
     "weight(n): the check's share of its task's points, against the weights of the others. The default is 1.",
     "isolated: try it with stand-ins for all the tasks that it needs, even those that have passed.",
 )
-LONGEST_DETAIL = 4000
+# No setting, plugin or conftest.py from outside the folder of checks has a say in a grade.
+ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+ARGUMENTS = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--import-mode=importlib"]
+# These only report on a run to a person, and together they take longer than the checks do.
+REPORTERS = ("cacheprovider", "capture", "faulthandler", "junitxml", "logging", "pastebin", "stepwise", "terminal")
+REPORTERS_OF_WARNINGS = ("threadexception", "unraisableexception", "warnings")
+ARGUMENTS += [f"-pno:{name}" for name in REPORTERS + REPORTERS_OF_WARNINGS]
+COMPARED = "<compared>"  # Stands in the message of a failed assertion for two values that are not equal.
 
 
-class LabPlugin:
-    """Checks run in the order of their tasks, public before hidden. Each task gets a new worker."""
+@dataclass(frozen=True)
+class Check:
+    item: pytest.Function
+    task: str
+    rule: str  # Such as "sort.ties". A public check and its hidden twin have the same.
+    title: str
+    hidden: bool
+    weight: float
+    isolated: bool
 
-    def __init__(self, shared: Shared, lab_class: type[Lab], seed: int | None, tasks: Collection[str] = ()) -> None:
-        """Without a seed there are only public checks. `tasks` picks some tasks, and by default all."""
-        self.verdicts: dict[str, Verdict] = {}  # By pytest's node id.
-        self.errors: list[str] = []  # Why the checks could not be collected.
-        self.machine_fault: MachineFault | None = None  # It ends the run.
-        self._shared, self._lab_class, self._seed = shared, lab_class, seed
-        self._tasks = {task.name: task for task in shared.program.assignment.tasks if task.name in tasks or not tasks}
-        self._task_in_worker: Task | None = None
+    @property
+    def id(self) -> str:
+        return self.rule + ".hidden" * self.hidden
+
+
+class Collector:
+    """Tells the checks from other tests, and gives each public check a hidden twin if those are wanted."""
+
+    def __init__(self, assignment: Assignment, hidden: bool) -> None:
+        self.assignment, self.hidden = assignment, hidden
+        self._tasks = {f"test_{task.name}": task for task in assignment.tasks}
+        self._lab: Lab | None = None
 
     def pytest_configure(self, config: pytest.Config) -> None:
         for marker in MARKERS:
             config.addinivalue_line("markers", marker)
 
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed:
-            self.errors.append(f"{report.nodeid}: {report.longreprtext.splitlines()[-1].removeprefix('E').strip()}")
-
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-        """Give each public check a hidden twin, which is the same function with the private seed."""
         path = metafunc.definition.path
-        task = self._tasks.get(path.stem.removeprefix("test_"))
-        if task and task.hidden and self._seed is not None and path.parent.name == "public":
+        task = self._tasks.get(path.stem)
+        if task and task.hidden and self.hidden and path.parent.name == "public":
             metafunc.parametrize("lab", ["public", "hidden"], indirect=True)
 
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """Sort the checks, and drop those of tasks that are not chosen. A student's own tests come last."""
-        order = list(self._tasks)
-        checks = [item for item in items if item.path.is_relative_to(self._shared.program.assignment.checks)]
-        others = [item for item in items if item not in checks]
-        checks = [item for item in checks if _task_name(item) in order]
-        items[:] = sorted(checks, key=lambda item: (order.index(_task_name(item)), _is_hidden(item))) + others
-
-    def pytest_sessionfinish(self) -> None:
-        self._shared.program.connection.end_worker()
-
     @pytest.fixture(autouse=True)
-    def lab(self, request: pytest.FixtureRequest) -> Iterator[Lab | None]:
+    def lab(self) -> Lab | None:
         """The submission."""
-        item = request.node
-        task = self._tasks.get(_task_name(item))
-        if not task or not item.path.is_relative_to(self._shared.program.assignment.checks):
-            yield None
-            return
-        # Hidden checks come last in a task, so nothing that they show to student code can reach a public check.
-        if task is not self._task_in_worker:
-            self._shared.program.connection.end_worker()
-            self._shared.answers.clear()
-            self._task_in_worker = task
-        lab = self._lab_class(self._shared, task, _rule(item), self._seed if _is_hidden(item) else None)
-        isolated = item.get_closest_marker("isolated")
-        lab.stand_ins = tuple(name for name in task.needs if isolated or not self._has_passed(name, _is_hidden(item)))
-        self._shared.program.require(task)
-        yield lab
+        return self._lab
+
+    def as_check(self, item: pytest.Item) -> Check | None:
+        task = self._tasks.get(item.path.stem)
+        if not (task and isinstance(item, pytest.Function) and item.path.is_relative_to(self.assignment.checks)):
+            return None
+        twin, ids = None, []
+        if hasattr(item, "callspec"):
+            twin, ids = item.callspec.params.get("lab"), item.callspec.id.split("-")
+            if twin:
+                ids.remove(str(twin))
+        parameters, marker = "-".join(ids), item.get_closest_marker("weight")
+        name = item.originalname.removeprefix("test_")
+        title = (inspect.getdoc(item.function) or item.originalname).splitlines()[0]
+        return Check(
+            item,
+            task.name,
+            f"{task.name}.{name}" + f"[{parameters}]" * bool(parameters),
+            title + f" ({parameters})" * bool(parameters),
+            hidden=twin == "hidden" or item.path.parent.name == "hidden",
+            weight=marker.args[0] if marker else 1,
+            isolated=bool(item.get_closest_marker("isolated")),
+        )
+
+
+class Session(Collector):
+    """A pytest session that stays open. pytest.main does not return until its session ends, so it gets a thread."""
+
+    def __init__(self, assignment: Assignment, hidden: bool, files: Sequence[Path]) -> None:
+        super().__init__(assignment, hidden)
+        self.checks: list[Check] = []
+        self._problem = f"pytest could not collect the checks in {assignment.checks}"
+        self._raised: BaseException | None = None
+        self._compared: tuple[object, object] = (None, None)
+        self._collected = threading.Event()
+        # pytest takes square brackets in an argument for parameters, so the paths are relative.
+        arguments = [*ARGUMENTS, *(file.relative_to(assignment.checks).as_posix() for file in files)]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(assignment.checks)
+            for name, value in ENVIRONMENT.items():
+                patch.setenv(name, value)
+            threading.Thread(target=self._main, args=[arguments], daemon=True).start()
+            self._collected.wait()
+        if not self.checks:
+            raise GraderFault(self._problem)
+
+    def run(self, check: Check, lab: Lab) -> Failure | None:
+        """Run a check, with its fixtures made anew. Any exception that is not a failure is raised."""
+        self._lab, self._raised = lab, None
+        check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
+        error, self._raised = self._raised, None
+        if isinstance(error, pytest.FixtureLookupError):
+            known = ["lab", "rng", "printed", *(Path(file).stem for file in self.assignment.skeletons)]
+            nearest = difflib.get_close_matches(error.argname or "", known, 1, 0)[0]
+            raise GraderFault(f"{check.id} asks for the fixture {error.argname}; did you mean {nearest}?")
+        if error and not isinstance(error, (AssertionError, pytest.fail.Exception)):
+            raise error
+        return error and self._as_failure(error, lab)
 
     @pytest.fixture
     def rng(self, lab: Lab) -> random.Random:
         """A generator that depends only on the check's name and, for a hidden check, on the seed in lab.toml."""
         return lab.random(lab.rule)
 
-    def _has_passed(self, task: str, hidden_too: bool) -> bool:
-        verdicts = [v for v in self.verdicts.values() if v.task == task and (hidden_too or not v.hidden)]
-        return bool(verdicts) and all(verdict.passed for verdict in verdicts)
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, None, None]:
+    def _main(self, arguments: list[str]) -> None:
         try:
-            return (yield)
-        except Failure as failure:
-            raise self._failed(item, failure) from None
+            pytest.main(arguments, plugins=[self, modules.plugin(self.assignment)])
+        finally:
+            self._collected.set()
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
-        """A check that fails with stand-ins runs again on the code as it is written, and passes if that run does."""
-        lab: Any = item.funcargs.get("lab")
-        if not lab:
-            return (yield)
-        from_fixtures = list(lab.lines)
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            reason = str(report.longrepr).splitlines()[-1].removeprefix("E").strip()
+            self._problem = f"a file of checks cannot be loaded: {report.nodeid}: {reason}"
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        if not session.testsfailed:
+            self.checks = list(filter(None, map(self.as_check, session.items)))
+            self._collected.set()
+            threading.Event().wait()
+        return True
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_setup(self) -> Generator[None, None, None]:
+        """The exception is kept from pytest, which would take far longer to describe it than the check took."""
         try:
-            return (yield)
-        except (AssertionError, pytest.fail.Exception) as error:
-            failure = _as_failure(error, lab)
-        if lab.stand_ins:
-            lab.restart((), from_fixtures)
-            if isinstance(rng := item.funcargs.get("rng"), random.Random):
-                rng.setstate(lab.random(lab.rule).getstate())
-            try:
-                return item.runtest()
-            except (AssertionError, pytest.fail.Exception) as error:
-                failure = _to_report(failure, _as_failure(error, lab))
-        raise self._failed(item, failure) from None
+            yield
+        except BaseException as error:
+            self._raised = self._raised or error
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        """Record a pass, and any exception that is not a failure as a grader fault. A skipped check does not count."""
-        made = yield
-        if call.excinfo and isinstance(call.excinfo.value, MachineFault):
-            self.machine_fault, item.session.shouldfail = call.excinfo.value, str(call.excinfo.value)
-        if made.skipped:
-            self.verdicts.pop(item.nodeid, None)
-        elif _task_name(item) not in self._tasks or item.nodeid in self.verdicts:
-            pass
-        elif call.excinfo:
-            error = call.excinfo.value
-            reason = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
-            self._record(item, Outcome.FAULT, diagnoses.GRADER_FAULT.finding(printable(reason)))
-        elif call.when == "call":
-            self._record(item, Outcome.PASSED, None)
-        return made
+    pytest_runtest_call = pytest_runtest_teardown = pytest_runtest_setup
 
-    def _failed(self, item: pytest.Item, failure: Failure) -> BaseException:
-        """Record a failure, and return the exception that makes pytest show its message without a traceback."""
-        finding = failure.finding
-        detail, case = printable(finding.detail[:LONGEST_DETAIL]), printable(finding.case)
-        finding = replace(finding, diagnosis=finding.diagnosis or _rule(item), detail=detail, case=case)
-        verdict = self._record(item, outcome_of(failure), finding)
-        return pytest.fail.Exception(f"{verdict.title}\n{report.message(verdict)}", pytrace=False)
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self) -> bool | None:
+        """Do not call a check whose fixtures have failed."""
+        return True if self._raised else None
 
-    def _record(self, item: Any, outcome: Outcome, finding: Finding | None) -> Verdict:
-        task, marker = self._tasks[_task_name(item)], item.get_closest_marker("weight")
-        title = (inspect.getdoc(item.function) or item.originalname).splitlines()[0]
-        title += f" ({_parameters(item)})" if _parameters(item) else ""
-        id = _rule(item) + ".hidden" * _is_hidden(item)
-        weight = marker.args[0] if marker else 1
-        self.verdicts[item.nodeid] = Verdict(
-            id, task.name, task.part, title, _is_hidden(item), weight, outcome, finding
-        )
-        return self.verdicts[item.nodeid]
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str]:
+        self._compared = left, right
+        return [COMPARED if op == "==" else f"{show(left)} {op} {show(right)}"]
+
+    def _as_failure(self, error: BaseException, lab: Lab) -> Failure:
+        """Turn a plain assertion into a Failure, and give a failure without a case the lines that led to it."""
+        failure = error if isinstance(error, Failure) else Failure(Finding("", self._in_words(str(error), lab)))
+        failure.finding = replace(failure.finding, case=failure.finding.case or lab.case())
+        return failure.with_traceback(None)
+
+    def _in_words(self, message: str, lab: Lab) -> str:
+        """pytest says in "where" lines which call gave a value. That tells the student's answer from the right one."""
+        got, want = self._compared
+        lines = message.splitlines()
+        calls = [line for line in lines if line.startswith((" +  where ", " +  and "))]
+        if len(calls) == 1 and calls[0].startswith(f" +  where {want!r} = "):
+            got, want = want, got
+        if f"assert {COMPARED}" not in lines:
+            return message.replace(COMPARED, f"{show(got)} == {show(want)}" if message.count(COMPARED) == 1 else "...")
+        if calls and (lab.calls.last_is_wrong or any(calls[0].endswith(f" = {line}") for line in lab.lines[-1:])):
+            lines = lines[: lines.index(calls[0])]  # The case ends with the call, so it need not be said again.
+        return "\n".join(lines).replace(f"assert {COMPARED}", mismatch(got, want))
 
 
-def _as_failure(error: BaseException, lab: Lab) -> Failure:
-    """Turn a plain assertion into a Failure, and give a failure without a case the lines that led to it."""
-    failure = error if isinstance(error, Failure) else Failure(Finding("", str(error)))
-    if lab.lines and not failure.finding.case:
-        *before, last = lab.lines
-        case = lab.script(*before, last if " = " in last else f"print({last})")
-        failure = Failure(replace(failure.finding, case=case), unwritten=failure.unwritten)
-    return failure
+_sessions: dict[Any, Session] = {}
 
 
-def _to_report(with_stand_ins: Failure, as_written: Failure) -> Failure:
-    """Report the run with stand-ins, which shows this task's own mistake, unless they made no difference."""
-    if isinstance(with_stand_ins, Crash) and with_stand_ins.from_stand_in:
-        return Failure(replace(as_written.finding, flag=diagnoses.NO_STAND_IN), unwritten=as_written.unwritten)
-    first, second = with_stand_ins.finding, as_written.finding
-    return as_written if (first.diagnosis, first.detail) == (second.diagnosis, second.detail) else with_stand_ins
-
-
-def _task_name(item: pytest.Item) -> str:
-    return item.path.stem.removeprefix("test_")
-
-
-def _is_hidden(item: Any) -> bool:
-    twin = hasattr(item, "callspec") and item.callspec.params.get("lab") == "hidden"
-    return bool(twin or item.path.parent.name == "hidden")
-
-
-def _parameters(item: Any) -> str:
-    """The id that pytest gives a parametrized check, without the part that tells the twins apart."""
-    if not hasattr(item, "callspec"):
-        return ""
-    ids = item.callspec.id.split("-")
-    if twin := item.callspec.params.get("lab"):
-        ids.remove(twin)
-    return "-".join(ids)
-
-
-def _rule(item: Any) -> str:
-    parameters = f"[{_parameters(item)}]" if _parameters(item) else ""
-    return f"{_task_name(item)}.{item.originalname.removeprefix('test_')}{parameters}"
+def session_for(assignment: Assignment, tasks: Sequence[str], hidden: bool) -> Session:
+    """The session that holds these tasks' checks. Each process collects them only once."""
+    for task in tasks:
+        if not (file := assignment.checks / "public" / f"test_{task}.py").is_file():
+            raise GraderFault(f"{task} has no checks, since {file} is missing")
+    key = (assignment.checks, assignment.tasks, tuple(tasks), hidden)
+    if key not in _sessions:
+        folders = ["public", "hidden"] if hidden else ["public"]
+        files = [assignment.checks / folder / f"test_{task}.py" for task in tasks for folder in folders]
+        _sessions[key] = Session(assignment, hidden, [file for file in files if file.exists()])
+    return _sessions[key]

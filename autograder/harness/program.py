@@ -1,16 +1,18 @@
 """One submission's code: which of its statements can run, and which tasks cannot be checked at all."""
 
 import ast
+import copy
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from autograder.harness import crashes, diagnoses, text
+from autograder.harness import borrowing, crashes, diagnoses, text
 from autograder.harness.assignment import Task
 from autograder.harness.connection import Connection
 from autograder.harness.crashes import Crash
@@ -18,7 +20,7 @@ from autograder.harness.failure import Failure, GraderFault
 from autograder.harness.launcher import Launcher
 from autograder.harness.result import Finding
 from autograder.harness.submission import Submission
-from autograder.harness.worker.loader import PROPERTY
+from autograder.harness.worker.loader import PROPERTY, Patch
 
 IMPORT_TIME = 8  # As a multiple of a check's time.
 # The time for one top-level statement. A call or a loop there is a forgotten experiment, and every check would pay.
@@ -34,20 +36,24 @@ class _Statement(msgspec.Struct):
     code: bytes
 
 
-class _Problem(msgspec.Struct):
+class Problem(msgspec.Struct):
+    """A place that the grader's Python cannot read."""
+
     line: int
     message: str
-    too_new: bool
     function: str
     block: str
+    too_new: bool = False
 
 
 class _Prepared(msgspec.Struct):
     """What worker/source.py makes of a file."""
 
-    statements: list[_Statement]
-    problems: list[_Problem]
-    imports: list[str]
+    problems: list[Problem]
+    statements: list[_Statement] = []
+    imports: list[str] = []
+    written: dict[str, dict[str, list[int]]] = {}  # By task and then by function, the student's own lines.
+    readable: str = ""  # If it has problems, its text with those parts replaced.
 
 
 @dataclass
@@ -57,6 +63,7 @@ class _Module:
     codes: list[bytes] | None = None  # The top-level statements that work, once they have been tried.
     left_out: list[tuple[str, Finding]] = field(default_factory=list)  # The others: their text, and what went wrong.
     headers: dict[str, str] = field(default_factory=dict)
+    copied: set[int] = field(default_factory=set)  # The lines that come from the checker.
 
 
 class Program:
@@ -68,6 +75,20 @@ class Program:
         self.notes = list(submission.notes)
         self.connection = Connection(launcher, self.sources)
         self._modules: dict[str, _Module] = {}
+        self._patch: Patch | None = None
+
+    def with_source(self, file: str, source: str) -> "Program":
+        """The same submission with another text for one file. The two share their worker and their time."""
+        other = copy.copy(self)
+        other.sources, other.notes = self.sources | {file: source}, []
+        other._modules = {name: module for name, module in self._modules.items() if name != file}
+        return other
+
+    def patched(self, patch: Patch) -> "Program":
+        """The same with another text for one function. That is far quicker, as the file is not read again."""
+        other = copy.copy(self)
+        other._patch = patch
+        return other
 
     def file(self, name: str) -> bytes:
         """A handed-in file, or a Failure that says why there is none."""
@@ -76,29 +97,69 @@ class Program:
             raise Failure(self.submission.problems.get(name, missing))
         return self.submission.files[name]
 
-    def require(self, task: Task) -> None:
-        """Fail unless the task's functions can be read and have their given headers."""
+    def obstacle(self, task: Task) -> Failure | None:
+        """Why none of the task's checks can run, if so: its functions must be readable, and have their headers."""
         if task.file not in self.assignment.skeletons:
-            return
+            return None
         module = self._module(task.file)
         if module.unusable:
-            raise Failure(module.unusable)
-        for problem in module.prepared.problems:
-            if problem.function in task.functions and problem.block in ("", task.block):
-                raise Failure(self._problem_finding(task.file, problem))
-        for name in task.functions:
+            return Failure(module.unusable)
+        for problem in (problem for problem in self.problems(task) if problem.function in task.functions):
+            return Failure(self._problem_finding(task.file, problem))
+        for name in self.changed_headers(task):
             found, wanted = module.headers[name], given_header(self.assignment.skeletons[task.file], name)
             if not found:
-                raise Failure(diagnoses.MISSING_DEFINITION.finding(f"{task.file} has no {name}."))
-            if found != wanted and wanted == PROPERTY:
-                raise Failure(diagnoses.NOT_A_PROPERTY.finding(f"{name} is a method, but it must be a property."))
-            if found != wanted:
-                detail = f"The header of {name} must be {wanted}, but it is {found[:200]}."
-                raise Failure(diagnoses.CHANGED_HEADER.finding(detail))
+                return Failure(diagnoses.MISSING_DEFINITION.finding(f"{task.file} has no {name}."))
+            if wanted == PROPERTY:
+                return Failure(diagnoses.NOT_A_PROPERTY.finding(f"{name} is a method, but it must be a property."))
+            detail = f"The header of {name} must be {wanted}, but it is {found[:200]}."
+            return Failure(diagnoses.CHANGED_HEADER.finding(detail))
+        for line in self.borrowed_lines(task):
+            detail = f"This task uses the checker's code\n{crashes.place(self.sources, task.file, line)}"
+            return Failure(diagnoses.BORROWED.finding(detail, file=task.file, line=line))
+        return None
+
+    def problems(self, task: Task) -> list[Problem]:
+        """Those in the task's functions and in the helpers that they call."""
+        functions, problems = {*task.functions, *self.written(task)}, self._module(task.file).prepared.problems
+        return [each for each in problems if each.function in functions and each.block in ("", task.block)]
+
+    def changed_headers(self, task: Task) -> list[str]:
+        """The task's functions that are missing, or whose headers differ where the lab does not allow that."""
+        headers = self._module(task.file).headers if task.functions else {}
+        if not self.assignment.fixed_headers:
+            return [name for name in task.functions if not headers[name]]
+        skeletons = self.assignment.skeletons
+        return [name for name in task.functions if headers[name] != given_header(skeletons[task.file], name)]
+
+    def written(self, task: Task) -> dict[str, list[int]]:
+        """The numbers of the lines that the student wrote for the task, by function."""
+        return self._module(task.file).prepared.written.get(task.name, {}) if task.functions else {}
+
+    def written_lines(self, task: Task) -> tuple[int, ...]:
+        """A file that was handed in but cannot be used counts as written, so that a person looks at it."""
+        if task.functions and task.file in self.sources and (unusable := self._module(task.file).unusable):
+            return (unusable.line or 1,)
+        return tuple(sorted({line for lines in self.written(task).values() for line in lines}))
+
+    def borrowed_lines(self, task: Task) -> list[int]:
+        """Those of the task's lines that call on the checker, or that were copied from it."""
+        return [
+            line
+            for lines in self.written(task).values()
+            for line in lines
+            if line in self._modules[task.file].copied or borrowing.names_the_checker(self._lines(task.file)[line - 1])
+        ]
+
+    def readable(self, file: str) -> str:
+        """The file's text, with any part that cannot be read replaced."""
+        return self._module(file).prepared.readable or self.sources[file]
 
     def load(self, file: str, lines: Sequence[str], support: Mapping[str, bytes]) -> None:
         """Make the student's files importable anew, and run these lines of set-up."""
-        self._module(file)
+        for name in self.assignment.skeletons:
+            if name == file or not self._plots(name):
+                self._module(name)
         self._install(file, lines, support)
 
     def explained(self, crash: Crash) -> Crash:
@@ -115,35 +176,51 @@ class Program:
         return crash
 
     def _follows_own_code(self, finding: Finding) -> bool:
-        """Whether the statement before the finding's line was written by the student."""
-        lines = self.sources.get(finding.file, "").split("\n")[: max(0, finding.line - 1)]
-        code = [line.strip() for line in lines if line.strip() and not line.strip().startswith("#")]
-        if not code or code[-1].endswith((":", '"""')):
-            return False
-        return code[-1] not in map(str.strip, self.assignment.skeletons[finding.file].split("\n"))
+        """Whether the student has written code for this task, in this function, above the finding's line."""
+        lines = self._lines(finding.file)[: finding.line]
+        openings = ("def ", *(task.block for task in self.assignment.tasks if task.block))
+        opening = max((n for n, line in enumerate(lines, 1) if line.strip().startswith(openings)), default=0)
+        tasks = [task for task in self.assignment.tasks if task.file == finding.file]
+        return any(opening < line < finding.line for task in tasks for line in self.written_lines(task))
+
+    def _lines(self, file: str) -> tuple[str, ...]:
+        return _split(self.sources.get(file, ""))
 
     def _install(self, file: str, lines: Sequence[str] = (), support: Mapping[str, bytes] | None = None) -> None:
-        libraries, modules = self.assignment.libraries, [self._modules[name] for name in self._needed_by(file)]
-        imports = {name for module in modules for name in module.prepared.imports}
-        self.connection.use_worker(
-            any(f"{name}.".startswith(f"{slow}.") for name in imports for slow in libraries.slow)
-        )
-        student = {name.removesuffix(".py"): self._modules[name].codes for name in self._needed_by(file)}
-        step = "\n".join(["loader.install(student, support, allowed)", *lines])
-        allowed = [*libraries.allowed, libraries.helpers]
-        self.connection.call(step, IMPORT_TIME, student=student, support=dict(support or {}), allowed=allowed)
+        self.connection.use_worker(self._plots(file))
+        student = {name.removesuffix(".py"): module.codes or [] for name, module in self._modules.items()}
+        allowed = [*self.assignment.libraries.allowed, *self.assignment.given_modules]
+        data = [str(self.assignment.helpers / name) for name in self.assignment.given if Path(name).stem not in allowed]
+        step = "\n".join(["loader.install(*arguments)", *lines])
+        self.connection.call(step, IMPORT_TIME, arguments=(student, dict(support or {}), allowed, data, self._patch))
+
+    def _plots(self, file: str) -> bool:
+        """Whether the file needs a worker that has the plotting libraries loaded."""
+        imports = {name for each in self._needed_by(file) for name in self._prepared(each).prepared.imports}
+        prefixes = tuple(f"{library}." for library in self.assignment.libraries.plotting)
+        return any(f"{name}.".startswith(prefixes) for name in imports)
 
     def _needed_by(self, file: str) -> list[str]:
-        """The student's files that the skeleton of this one imports, and then this one."""
-        skeletons = self.assignment.skeletons
-        return [name for name in skeletons if f"\nfrom {name[:-3]} import " in skeletons[file]] + [file]
+        """The student's files that this one imports, directly or not, and then this one."""
+        needed = [file]
+        for name in needed:
+            imported = {f"{each.partition('.')[0]}.py" for each in self._prepared(name).prepared.imports}
+            needed += [other for other in self.assignment.skeletons if other in imported and other not in needed]
+        return needed[::-1]
+
+    def _prepared(self, file: str) -> _Module:
+        """All the files are read together, before any of their code has run in the worker."""
+        if file not in self._modules:
+            self._modules |= {
+                name: self._prepare(name) for name in self.assignment.skeletons if name not in self._modules
+            }
+        return self._modules[file]
 
     def _module(self, file: str) -> _Module:
-        if not self._modules:
-            self._modules = {name: self._prepare(name) for name in self.assignment.skeletons}
-        for name in self._needed_by(file):
-            if self._modules[name].codes is None:
-                self._try_out(name)
+        if self._prepared(file).codes is None:
+            for name in self._needed_by(file):
+                if self._modules[name].codes is None:
+                    self._try_out(name)
         return self._modules[file]
 
     def _prepare(self, file: str) -> _Module:
@@ -155,7 +232,10 @@ class Program:
             return self._skeleton(file, failure.finding)
         if prepared.problems and not prepared.statements:
             return self._skeleton(file, self._problem_finding(file, prepared.problems[0]))
-        module = _Module(prepared)
+        copied = borrowing.copied_lines(self.sources[file], self.assignment.skeletons[file], self.assignment.checks)
+        module = _Module(prepared, copied=copied)
+        if copied:
+            self.notes.append(diagnoses.BORROWED.finding(f"{len(copied)} long lines of {file} are the checker's."))
         owned = {name for task in self.assignment.tasks if task.file == file for name in task.functions}
         for problem in prepared.problems:
             if problem.function not in owned:
@@ -165,8 +245,8 @@ class Program:
 
     def _compile(self, file: str, source: str) -> _Prepared:
         self.connection.use_worker(slow=False)
-        blocks = [task.block for task in self.assignment.tasks if task.block]
-        arguments = [file, source, self.assignment.skeletons[file], blocks, self.assignment.settings.python]
+        tasks = [(task.name, task.functions, task.block) for task in self.assignment.tasks if task.file == file]
+        arguments = [file, source, self.assignment.skeletons[file], tasks, self.assignment.settings.python]
         step = "__import__('autograder.harness.worker.source').harness.worker.source.prepare(*arguments)"
         try:
             return msgspec.convert(self.connection.call(step, IMPORT_TIME, arguments=arguments), _Prepared)
@@ -225,10 +305,15 @@ class Program:
             detail = f"{cause.detail}\nThat was left out, and the rest of {cause.file} was checked."
             self.notes.append(replace(cause, detail=text.printable(detail)))
 
-    def _problem_finding(self, file: str, problem: _Problem) -> Finding:
+    def _problem_finding(self, file: str, problem: Problem) -> Finding:
         diagnosis = diagnoses.TOO_NEW if problem.too_new else diagnoses.SYNTAX_ERROR
         detail = f"{problem.message}\n{crashes.place(self.sources, file, problem.line)}"
         return diagnosis.finding(detail, file=file, line=problem.line)
+
+
+@lru_cache(maxsize=8)
+def _split(source: str) -> tuple[str, ...]:
+    return tuple(source.split("\n"))
 
 
 @cache

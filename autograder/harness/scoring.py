@@ -1,4 +1,4 @@
-"""Gives checks their points and tasks their credit. Verdicts do not depend on points, so a saved result can be scored."""
+"""Gives checks their points, and tasks their credit. No verdict depends on these, so saved results are rescored."""
 
 import math
 from collections.abc import Iterator, Sequence

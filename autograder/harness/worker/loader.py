@@ -1,5 +1,8 @@
 """Makes the student's files importable in a worker, from the compiled statements that the grader sends."""
 
+import __future__
+
+import ast
 import builtins
 import inspect
 import marshal
@@ -10,27 +13,41 @@ import sys
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 PROPERTY = "a property"
 
-namespace: dict[str, Any] = {"loader": sys.modules[__name__]}  # Where the cases run.
+tools: dict[str, ModuleType] = {}  # The modules of this package that a case may use by name.
+namespace: dict[str, Any] = {}  # Where the cases run.
 student_modules: dict[str, list[bytes]] = {}
 _support_modules: dict[str, bytes] = {}
 _allowed: set[str] = set()
+_data_files: list[str] = []
 _seed = random.Random.seed
+_patches: dict[str, CodeType] = {}  # By module: a function that takes the place of the student's own.
+
+Patch = tuple[str, str, int, str]  # A module, a function's dotted name, the number of its first line, and its new text.
 
 
 class ImportNotAllowed(ImportError):
     pass
 
 
-def install(student: dict[str, list[bytes]], support: dict[str, bytes], allowed: list[str]) -> None:
-    """Start afresh: forget all variables, modules and files, and seed the random generators.
+def compiled(source: str | ast.Module, file: str = "") -> CodeType:
+    """Annotations are never evaluated, as in the newest Pythons."""
+    code: CodeType = compile(source, file, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    return code
 
-    `support` holds modules of the checks that a worker is given only when it needs them.
+
+def install(
+    student: dict[str, list[bytes]], support: dict[str, bytes], allowed: list[str], data: list[str], patch: Patch | None
+) -> None:
+    """`support` holds modules of the checks that a worker is given only when it needs them.
+
+    `data` holds the paths of the given files that the student's code may open.
     """
+    _data_files[:] = data
     for name in (*student_modules, *(_support_modules.keys() - support)):
         sys.modules.pop(name, None)
     for table, content in ((student_modules, student), (_support_modules, support)):
@@ -40,9 +57,34 @@ def install(student: dict[str, list[bytes]], support: dict[str, bytes], allowed:
     if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)
     namespace.clear()
-    namespace["loader"] = sys.modules[__name__]
+    namespace.update(tools)
+    start_afresh(patch)
+
+
+def start_afresh(patch: Patch | None) -> None:
+    """Forget the student's modules and files, and seed the random generators."""
+    for name in student_modules:
+        sys.modules.pop(name, None)
     _empty_folder()
+    for path in _data_files:
+        shutil.copyfile(path, Path(path).name)
     _seed_generators()
+    _patches.clear()
+    if patch:
+        module, function, line, text = patch
+        owner, _, name = function.rpartition(".")
+        code = compiled(f"class {owner}:" * bool(owner) + "\n" * (line - 1) + text, f"{module}.py")
+        for step in filter(None, (owner, name)):
+            code = next(inner for inner in code.co_consts if isinstance(inner, CodeType) and inner.co_name == step)
+        _patches[module] = code
+
+
+def _patched(code: CodeType, new: CodeType) -> CodeType:
+    """The same code, but for the function that has the new one's name and line."""
+    if (code.co_name, code.co_firstlineno) == (new.co_name, new.co_firstlineno):
+        return new
+    inner = (_patched(each, new) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_consts=tuple(inner))
 
 
 class _Finder:
@@ -62,7 +104,8 @@ class _Finder:
         vars(module)["__builtins__"] = {**vars(builtins), "__import__": _import}
         for statement in student_modules[name]:
             with suppress(Exception):  # A top-level statement that fails costs nothing by itself.
-                exec(marshal.loads(statement), vars(module))
+                code = marshal.loads(statement)
+                exec(_patched(code, _patches[name]) if name in _patches else code, vars(module))
 
 
 _finder: Any = _Finder()
@@ -77,7 +120,8 @@ def _import(name: str, *args: Any, **kwargs: Any) -> ModuleType:
     """Refuse other packages even where they are installed, so that every machine agrees."""
     # Compiled libraries import what they need through their caller's __import__, but never as a statement.
     is_statement = len(args) > 2 and not isinstance(args[2], list)
-    if is_statement and name.partition(".")[0] not in _allowed:
+    package = name.partition(".")[0]
+    if (is_statement and package not in _allowed) or package == "autograder":
         raise ImportNotAllowed(f"{name or 'that module'} is not available in this lab")
     return __import__(name, *args, **kwargs)
 

@@ -15,7 +15,7 @@ from typing import IO, Any, NoReturn
 import msgspec
 
 from autograder.harness.protocol import MAX_FRAMES, MAX_MESSAGE, Error, Frame, Reply, encode_value
-from autograder.harness.worker import console, loader
+from autograder.harness.worker import console, loader, trial
 
 REPORT_SECONDS = 0.04
 THREAD_STACK_BYTES = 2 * 1024 * 1024  # Stacks count towards the memory limit.
@@ -24,6 +24,8 @@ THREAD_STACK_BYTES = 2 * 1024 * 1024  # Stacks count towards the memory limit.
 def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     lock, busy = threading.Lock(), threading.Event()
     main_thread = threading.get_ident()
+    loader.tools.update(loader=loader, trial=trial)
+    loader.namespace.update(loader.tools)
 
     def send(reply: Reply) -> None:
         with lock:

@@ -3,50 +3,40 @@
 This runs in a worker before any student code does, because a hostile file can crash or stall a parser.
 """
 
-import __future__
-
 import ast
 import base64
 import marshal
 import operator
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from autograder.harness.worker import versions
+from autograder.harness.worker import authorship, layout, versions
+from autograder.harness.worker.authorship import TaskRow
+from autograder.harness.worker.layout import Function
+from autograder.harness.worker.loader import compiled
 
-MAX_REPAIRS = 20
-DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)")
-MERGE_MARKER = re.compile(r"[<=>|]{7}")
+MAX_PROBLEMS = 20
 
 # A line's number, what is wrong with it, and whether a newer Python would accept it.
 Problem = tuple[int, str, bool]
 
 
-@dataclass
-class Function:
-    """Where a function or method stands, judged by indentation alone."""
-
-    name: str  # With its class, if it has one.
-    start: int  # These are indices into the file's lines.
-    end: int
-
-
-def prepare(file: str, source: str, skeleton: str, blocks: list[str], python: str) -> dict[str, Any]:
-    """The compiled statements and the problems that were met. There are no statements if it is beyond repair."""
-    version = versions.parse(python)
-    lines = source.split("\n")
-    problems: list[dict[str, Any]] = []
+def prepare(file: str, source: str, skeleton: str, tasks: Sequence[TaskRow], python: str) -> dict[str, Any]:
+    """The compiled statements and the problems that were met. There are no statements if nothing can be read."""
+    version, lines = versions.parse(python), source.split("\n")
+    given = [function.name for function in layout.functions(skeleton.split("\n"))]
+    problems = [_set_aside_method(lines, each) for each in layout.functions(lines, given) if each.misplaced]
 
     def check(some_lines: list[str]) -> Problem | None:
-        return _problem("\n".join(some_lines), version)
+        parsed = _parse("\n".join(some_lines), version)
+        return None if isinstance(parsed, ast.Module) else parsed
 
-    while problem := check(lines):
-        if len(problems) == MAX_REPAIRS:
-            return {"statements": [], "problems": problems[:1], "imports": []}
-        problems.append(_repair(lines, problem, blocks, check))
-    tree = ast.parse("\n".join(lines))
+    while not isinstance(tree := _parse("\n".join(lines), version), ast.Module):
+        if len(problems) >= MAX_PROBLEMS:
+            return {"problems": problems[:1]}
+        problems.append(_set_aside(lines, layout.functions(lines, given), tree, [task[2] for task in tasks], check))
+    written = authorship.written(lines, tree, skeleton, tasks)
     for found in problems:
         if found["function"] and not found["block"]:
             _restore(tree, ast.parse(skeleton), found["function"])
@@ -55,102 +45,88 @@ def prepare(file: str, source: str, skeleton: str, blocks: list[str], python: st
             "line": node.lineno,
             "end": node.end_lineno,
             "kind": type(node).__name__,
-            "code": base64.b64encode(marshal.dumps(_compile(ast.Module([node], []), file))).decode(),
+            "code": base64.b64encode(marshal.dumps(compiled(ast.Module([node], []), file))).decode(),
         }
         for node in tree.body
     ]
-    return {"statements": statements, "problems": problems, "imports": _imports(tree)}
+    return {
+        "statements": statements,
+        "problems": problems,
+        "imports": _imports(tree),
+        "written": written,
+        "readable": "\n".join(lines) if problems else "",
+    }
 
 
-def _compile(tree: ast.Module, file: str = "") -> Any:
-    """Annotations are never evaluated, as in the newest Pythons."""
-    return compile(tree, file, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
-
-
-def _problem(source: str, version: tuple[int, int]) -> Problem | None:
+def _parse(source: str, version: tuple[int, int]) -> ast.Module | Problem:
     try:
-        _compile(tree := ast.parse(source))
+        compiled(tree := ast.parse(source))
     except SyntaxError as error:
         message = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
         return error.lineno or 1, f"{type(error).__name__}: {message}", False
     except ValueError as error:
         return source.count("\n", 0, source.find("\0")) + 1, str(error), False
     too_new = versions.too_new(source, tree, version)
-    return (*too_new, True) if too_new else None
+    return (*too_new, True) if too_new else tree
 
 
-def _repair(
-    lines: list[str], problem: Problem, blocks: list[str], check: Callable[[list[str]], Problem | None]
+def _set_aside_method(lines: list[str], method: Function) -> dict[str, Any]:
+    """Python may well accept such a file, but its class would lack this method, and perhaps all those below."""
+    owner, _, name = method.name.rpartition(".")
+    line = next(index for index in range(method.start, method.end) if layout.DEFINITION.match(lines[index])) + 1
+    _replace_function(lines, method, line)
+    message = f"{name} is not indented like the other methods, so it is not part of the class {owner}."
+    return {"line": line, "message": message, "function": method.name, "block": ""}
+
+
+def _set_aside(
+    lines: list[str],
+    functions: list[Function],
+    problem: Problem,
+    blocks: list[str],
+    check: Callable[[list[str]], Problem | None],
 ) -> dict[str, Any]:
     """Replace the smallest part that holds the problem, keeping the line numbers. Say what was replaced."""
 
-    def check_alone(function: Function, text: list[str]) -> Problem | None:
+    def check_alone(function: Function) -> Problem | None:
         opening = ["class _:"] * ("." in function.name)
-        found = check(opening + text[function.start : function.end])
+        found = check(opening + lines[function.start : function.end])
         return found and (found[0] + function.start - len(opening), *found[1:])
 
     # An unclosed bracket or string is noticed late, so an earlier function that fails alone is the cause.
     culprit = None
-    for function in _functions(lines):
+    for function in functions:
         if function.start >= problem[0]:
             break
-        if (own := check_alone(function, lines)) or problem[0] <= function.end:
+        if (own := check_alone(function)) or problem[0] <= function.end:
             culprit, problem = function, own or problem
             break
-    line = max(1, min(problem[0], len(lines)))
+    line = max(1, min(problem[0], culprit.end if culprit else len(lines)))
     found = {"line": line, "message": problem[1], "too_new": problem[2], "function": "", "block": ""}
-    failing = f"raise SyntaxError({f'line {line} cannot be read'!r})"
     if not culprit:
-        definition = DEFINITION.match(lines[line - 1])
+        definition = layout.DEFINITION.match(lines[line - 1])
         if definition and definition[1] == "class":
             lines[line - 1] = f"class {definition[2]}:"
         else:
-            _replace(lines, line - 1, _block_end(lines, line - 1, len(lines), operator.le), "")
+            _replace(lines, line - 1, layout.block_end(lines, line - 1, len(lines), operator.le), "")
         return found
     for index in range(culprit.start, culprit.end):
-        if (block := lines[index].partition("#")[0].strip()) in blocks:
-            end = _block_end(lines, index, culprit.end, operator.eq)
+        if (block := layout.without_comment(lines[index])) and block in blocks:
+            end = layout.block_end(lines, index, culprit.end, operator.eq)
             if index < line <= end:
-                _replace(lines, index, end, f"{' ' * _indent(lines[index])}{block} {failing}")
+                _replace(lines, index, end, f"{layout.leading_space(lines[index])}{block} {_failing(line)}")
                 return found | {"function": culprit.name, "block": block}
-    owner, _, name = culprit.name.rpartition(".")
-    _replace(lines, culprit.start, culprit.end, f"{'    ' * bool(owner)}def {name}(*args, **kwargs): {failing}")
+    _replace_function(lines, culprit, line)
     return found | {"function": culprit.name}
 
 
-def _functions(lines: list[str]) -> list[Function]:
-    functions: list[Function] = []
-    owner, depth = "", None  # The class that is open, and the indentation of the function that is open.
-    for index, line in enumerate(lines):
-        definition, indent = DEFINITION.match(line), _indent(line)
-        top_level = indent == 0 and re.match(r"\w", line) and (not lines[index - 1].strip() or "__name__" in line)
-        if not (top_level or (definition and (depth is None or indent <= depth + 1))):
-            continue
-        start = index
-        while definition and start and lines[start - 1].lstrip().startswith("@"):
-            start -= 1
-        if depth is not None:
-            functions[-1].end, depth = start, None
-        if indent == 0:
-            owner = definition[2] if definition and definition[1] == "class" else ""
-        if definition and definition[1] == "def" and (owner or indent == 0):
-            functions.append(Function(f"{owner}.{definition[2]}".lstrip("."), start, len(lines)))
-            depth = indent
-    return functions
+def _failing(line: int) -> str:
+    return f"raise SyntaxError('line {line} cannot be read')"
 
 
-def _block_end(lines: list[str], opening: int, limit: int, ends: Callable[[int, int], bool]) -> int:
-    """The index of the first line of code after the block. `ends` compares its indentation with the opening line's."""
-    for index in range(opening + 1, limit):
-        is_code = lines[index].strip()[:1] not in "#)]}" and not MERGE_MARKER.match(lines[index])
-        if is_code and ends(_indent(lines[index]), _indent(lines[opening])):
-            return index
-    return limit
-
-
-def _indent(line: str) -> int:
-    line = line.expandtabs(4)
-    return len(line) - len(line.lstrip())
+def _replace_function(lines: list[str], function: Function, line: int) -> None:
+    header = f"{function.margin}def {function.name.rpartition('.')[2]}(*args, **kwargs):"
+    _replace(lines, function.start, function.end, f"{header} {_failing(line)}")
 
 
 def _replace(lines: list[str], start: int, end: int, text: str) -> None:

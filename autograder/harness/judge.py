@@ -1,0 +1,106 @@
+"""Runs one task's checks on one program, and makes a verdict of each."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import pytest
+from msgspec.structs import replace
+
+from autograder.harness import diagnoses
+from autograder.harness.assignment import Task
+from autograder.harness.crashes import Crash
+from autograder.harness.failure import Failure, GraderFault, MachineFault, outcome_of
+from autograder.harness.lab import Lab, Shared
+from autograder.harness.plugin import Check, Session
+from autograder.harness.program import Program
+from autograder.harness.result import Outcome, Verdict
+from autograder.harness.text import printable
+
+LONGEST_DETAIL = 4000
+
+
+@dataclass
+class Judged:
+    """How one check went."""
+
+    check: Check
+    verdict: Verdict
+    stand_ins: tuple[str, ...] = ()  # Those of the run that shows this task's own mistake.
+    failure: Failure | None = None  # Of that run.
+
+
+@dataclass
+class Judge:
+    """It goes by `earlier`, the verdicts of the tasks before this one, to decide which of those need stand-ins."""
+
+    session: Session
+    task: Task
+    seed: int | None
+    earlier: Sequence[Verdict]
+    pictures: dict[str, bytes] | None = None
+    checks: list[Check] = field(init=False)  # The public ones first.
+
+    def __post_init__(self) -> None:
+        own = (check for check in self.session.checks if check.task == self.task.name)
+        self.checks = sorted(own, key=lambda check: check.hidden)
+
+    def judge(self, program: Program, checks: Iterable[Check], *, searching: bool = False) -> list[Judged]:
+        """Run these checks in a new worker, so that nothing that an earlier hidden check showed can reach them."""
+        program.connection.end_worker()
+        shared = Shared(program, None if searching else self.pictures, searching=searching)
+        return list(filter(None, (self._judge(shared, check) for check in checks)))
+
+    def lab(self, shared: Shared, check: Check, stand_ins: tuple[str, ...]) -> Lab:
+        lab: Lab = self.session.assignment.fixture_class(
+            shared, self.task, check.rule, self.seed if check.hidden else None
+        )
+        lab.stand_ins = stand_ins
+        return lab
+
+    def _judge(self, shared: Shared, check: Check) -> Judged | None:
+        """A skipped check has no verdict. Any exception that is not a failure is the grader's fault."""
+        passed = Verdict(check.id, check.task, self.task.part, check.title, check.hidden, check.weight, Outcome.PASSED)
+        try:
+            stand_ins, failure, reported = self._run(shared, check)
+        except pytest.skip.Exception:
+            return None
+        except MachineFault:
+            raise
+        except Exception as error:
+            reason = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+            fault = diagnoses.GRADER_FAULT.finding(printable(reason))
+            return Judged(check, replace(passed, outcome=Outcome.FAULT, finding=fault))
+        if not reported:
+            return Judged(check, passed)
+        finding = reported.finding
+        detail, case = printable(finding.detail[:LONGEST_DETAIL]), printable(finding.case)
+        finding = replace(finding, diagnosis=finding.diagnosis or check.rule, detail=detail, case=case)
+        # Code that answers as the placeholder does is not unwritten if the student has worked on it.
+        if not finding.crashed and shared.program.written(self.task):
+            reported.unwritten = False
+        return Judged(check, replace(passed, outcome=outcome_of(reported), finding=finding), stand_ins, failure)
+
+    def _run(self, shared: Shared, check: Check) -> tuple[tuple[str, ...], Failure | None, Failure | None]:
+        """A check that fails with stand-ins runs again on the code as it is written, and passes if that run does.
+
+        Returns the stand-ins and the failure that show this task's own mistake, and the failure to report.
+        """
+        if unreadable := shared.program.obstacle(self.task):
+            return (), unreadable, unreadable
+        stand_ins = tuple(name for name in self.task.needs if check.isolated or not self._has_passed(name, check))
+        first = self.session.run(check, self.lab(shared, check, stand_ins))
+        if not (first and stand_ins):
+            return (), first, first
+        if not (second := self.session.run(check, self.lab(shared, check, ()))):
+            return (), None, None
+        if isinstance(first, Crash) and first.from_stand_in:
+            second.finding = replace(second.finding, flag=diagnoses.NO_STAND_IN)
+            return (), second, second
+        # If the stand-ins made no difference, the case without them is simpler to read.
+        alike = (first.finding.diagnosis, first.finding.detail) == (second.finding.diagnosis, second.finding.detail)
+        return stand_ins, first, second if alike else first
+
+    def _has_passed(self, task: str, check: Check) -> bool:
+        """A public check looks only at public verdicts, so that it goes alike at home."""
+        verdicts = [v for v in self.earlier if v.task == task and (check.hidden or not v.hidden)]
+        return bool(verdicts) and all(verdict.passed for verdict in verdicts)

@@ -1,0 +1,158 @@
+"""Edits of one token: a name, an attribute, an operator, a keyword, a number or a string's prefix."""
+
+import ast
+import builtins
+import keyword
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.harness.worker.edits import Change, Kind, Token, nearest, tokens
+
+# Any member of a group may be typed for another.
+OPERATORS = (
+    *("< <= > >= == !=", "= == += -=", "+ - * /", "/ // %", "* ** ^", "+= -= *= /= =", "/= //=", "=+ +=", "=- -="),
+    *("& and", "| or", "and or", "is ==", "in =="),
+)
+KEYWORDS = ("break continue pass", "if while", "if elif", "True False", "None 0")
+NAMES = (
+    *("min max", "any all", "sum len", "int float round", "append extend", "pop remove", "index count find"),
+    *("keys values items", "upper lower", "floor ceil", "sort reverse", "sorted reversed", "list tuple set"),
+    *("startswith endswith", "randint randrange", "strip split", "range enumerate"),
+)
+INFINITY = 'float("inf")'
+LARGE = 99  # A number from here up may stand for infinity.
+
+
+@dataclass
+class Scope:
+    """A function, and what a run of its failing case showed of it."""
+
+    lines: list[str]
+    node: ast.FunctionDef
+    values: Mapping[str, Any]  # Of its variables and of the module's.
+    error: BaseException | None
+
+    def __post_init__(self) -> None:
+        nodes = list(ast.walk(self.node))
+        self.parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
+        stored = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+        self.variables = list(dict.fromkeys(self.parameters + stored))
+        self.own_attributes = _attributes(self.values["self"]) if "self" in self.values else []
+
+    def is_defined(self, name: str) -> bool:
+        return name in self.variables or name in self.values or hasattr(builtins, name)
+
+
+def changes(scope: Scope, rows: Iterable[int]) -> Iterator[Change]:
+    lines = scope.lines
+    for row in rows:
+        found = list(_with_fields(lines, row))
+        for token in found:
+            before, after = lines[row][: token.start].rstrip(), lines[row][token.end :].lstrip()
+            for text, kind in _replacements(scope, token.text, before, after):
+                yield token.replaced(lines, text, kind)
+            if token.text in ("self", "not", "-"):
+                rest = re.sub(r"^\._?| ", "", lines[row][token.end : token.end + 2], count=1)
+                kind = Kind.NAME if token.text == "self" else Kind.OPERATOR
+                yield token._replace(end=token.end + 2).replaced(lines, rest, kind)
+    yield from _renamed_builtins(scope)
+
+
+def _with_fields(lines: list[str], row: int) -> Iterator[Token]:
+    """A line's tokens, with those between the braces of its f-strings."""
+    for token in tokens(lines, row):
+        yield token
+        if re.match("[fF][\"']", token.text):
+            for field in re.finditer(r"\{([^{}:!]+)", token.text):
+                yield from tokens(lines, row, token.start + field.start(1), token.start + field.end(1))
+
+
+def _replacements(scope: Scope, text: str, before: str, after: str) -> Iterator[tuple[str, Kind]]:
+    for groups, kind in ((OPERATORS, Kind.OPERATOR), (KEYWORDS, Kind.KEYWORD), (NAMES, Kind.NAME)):
+        neighbours = (word for group in groups if text in group.split() for word in group.split() if word != text)
+        yield from ((f" {word} " if word in ("and", "or") else word, kind) for word in neighbours)
+    if text in ("if", "elif", "while", "and", "or"):
+        yield f"{text} not", Kind.OPERATOR
+    elif text == "in":
+        yield "not in", Kind.OPERATOR
+    elif text[0] in "\"'" and "{" in text:
+        yield f"f{text}", Kind.STRING
+    elif text.strip("\"'") in ("inf", "-inf") and len(text) > 4:
+        yield ('"inf"' if "-" in text else '"-inf"'), Kind.VALUE
+    elif text[0].isdigit():
+        yield from ((number, Kind.VALUE) for number in _numbers(text, before))
+    elif text.isidentifier() and not keyword.iskeyword(text):
+        yield from (_attribute if before.endswith(".") else _name)(scope, text, before, after)
+
+
+def _numbers(text: str, before: str) -> Iterator[str]:
+    """An answer that is typed out, alone or in a table, is no slip."""
+    with suppress(ValueError):
+        number = float(text)
+        is_answer = (before.endswith("return") and number > 1) or before.count(",") > 3 or "{" in before
+        if text.isdigit() and not is_answer:
+            yield from (str(int(text) + step) for step in (1, -1))
+        if before.endswith("=") and (number <= 1 or number >= LARGE):
+            yield from [INFINITY, f"-{INFINITY}"]
+
+
+def _name(scope: Scope, name: str, before: str, after: str) -> Iterator[tuple[str, Kind]]:
+    is_unset = not scope.is_defined(name) or f"'{name}'" in str(scope.error) * isinstance(scope.error, NameError)
+    kind = Kind.SPELLING if is_unset else Kind.NAME
+    for attribute in nearest(name, scope.own_attributes, 2, 0.7 if is_unset else 1):
+        yield f"self.{attribute}", kind
+    if name in scope.own_attributes:
+        yield f"self.{name}", Kind.SPELLING
+    if is_unset:
+        known = [*scope.variables, *scope.values, *dir(builtins)]
+        yield from ((other, kind) for other in nearest(name, known, 3, 0.7))
+        modules = [(key, value) for key, value in scope.values.items() if isinstance(value, type(ast))]
+        yield from ((f"{key}.{name}", kind) for key, module in modules if hasattr(module, name))
+        yield from [("None", kind)] * (name.lower() in ("null", "nil"))
+    if (name in scope.variables or is_unset) and name != "self":
+        others = [
+            other for other in nearest(name, scope.variables, 12) if other != "self" and _fits(scope, other, after)
+        ]
+        yield from ((other, Kind.NAME) for other in others)
+
+
+def _fits(scope: Scope, name: str, after: str) -> bool:
+    """Whether the variable can be used as the code that follows it does, as far as its value was seen."""
+    if name not in scope.values:
+        return True
+    use = re.match(r"\.(\w+)", after)
+    return hasattr(
+        scope.values[name], use[1] if use else {"(": "__call__", "[": "__getitem__"}.get(after[:1], "__eq__")
+    )
+
+
+def _attribute(scope: Scope, name: str, before: str, after: str) -> Iterator[tuple[str, Kind]]:
+    owner, error = re.search(r"(?<![\w.])(\w+)\.$", before), scope.error
+    if owner and owner[1] == "self" and "self" in scope.values:
+        kind_of = type(scope.values["self"])
+        alike = [each for each in scope.own_attributes if callable(getattr(kind_of, each, 0)) == after.startswith("(")]
+        kind = Kind.NAME if name in scope.own_attributes else Kind.SPELLING
+        yield from ((other, kind) for other in nearest(name, alike, 8))
+    elif isinstance(error, AttributeError) and error.name == name:
+        known = _attributes(error.obj)
+        yield from ((other, Kind.SPELLING) for other in nearest(name, known, 12 if len(known) <= 12 else 4))
+    elif owner and owner[1] in scope.values:
+        yield from ((other, Kind.NAME) for other in nearest(name, _attributes(scope.values[owner[1]]), 2, 0.85))
+
+
+def _attributes(value: Any) -> list[str]:
+    return [name for name in dir(value) if not name.startswith("__")]
+
+
+def _renamed_builtins(scope: Scope) -> Iterator[Change]:
+    """A variable with the name of a built-in function hides that function. Giving it another name is one edit."""
+    start, end = scope.node.lineno - 1, scope.node.end_lineno or 0
+    old = scope.lines[start:end]
+    for name in (name for name in scope.variables if name not in scope.parameters and hasattr(builtins, name)):
+        new = [re.sub(rf"(?<![\w.]){name}\b(?!\s*\()", f"my_{name}", line) for line in old]
+        stores = [node.lineno for node in ast.walk(scope.node) if isinstance(node, ast.Name) and node.id == name]
+        if re.search(rf"(?<![\w.]){name}\s*\(", "\n".join(old)):
+            yield Change(Kind.SPELLING, min(stores), start, end, new)
