@@ -10,7 +10,7 @@ import pytest
 from autograder.harness import diagnoses
 from autograder.harness.assignment import Task
 from autograder.harness.crashes import Crash
-from autograder.harness.failure import MachineFault, fail
+from autograder.harness.failure import fail
 from autograder.harness.judge import Judge, Judged
 from autograder.harness.lab import LONG, Shared
 from autograder.harness.program import Program
@@ -125,8 +125,6 @@ class Sieve:
         lab = self._judge.lab(shared, self._failed.check, self._failed.stand_ins)
         try:
             failure = self._judge.session.run(self._failed.check, lab)
-        except MachineFault:
-            raise
         except (Exception, pytest.skip.Exception):  # The check cannot cope with this answer, so it is no repair.
             return False
         finally:

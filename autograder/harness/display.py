@@ -7,7 +7,7 @@ import pytest
 
 from autograder.harness import report
 from autograder.harness.assignment import Assignment
-from autograder.harness.failure import GraderFault
+from autograder.harness.failure import GraderFault, MachineFault
 from autograder.harness.plugin import Collector
 from autograder.harness.result import Result
 
@@ -44,7 +44,7 @@ class DisplayPlugin(Collector):
     def _result(self) -> Result:
         try:
             return self._grade(self._chosen)
-        except GraderFault as error:
+        except (GraderFault, MachineFault) as error:
             pytest.exit(f"The checks could not run: {error}")
 
     def _show(self, id: str) -> None:

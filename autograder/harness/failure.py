@@ -12,11 +12,14 @@ LONGEST_VALUE = 1500  # Characters of one value in a message.
 
 
 class GraderFault(Exception):
-    """The grader or its machine failed, not the student."""
+    """The grader or its checks are at fault, not the student."""
 
 
-class MachineFault(GraderFault):
-    """The machine ran short of something, or killed a process. Grading again may well succeed."""
+class MachineFault(BaseException):
+    """The machine ran short of something, or killed a process. Grading again may well succeed.
+
+    It is not an Exception, so that a check's `except Exception` cannot swallow it.
+    """
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,18 @@ class Diagnosis:
     hint: str = ""
     flag: Flag | None = None
     keeps: float = 0.0  # The share of its task that code with only this mistake earns at least, from 0 to 1.
+    repairable: bool = True  # False spares the search for a repair, where it is slow and no small edit can help.
 
     def finding(self, detail: str, **more: Any) -> Finding:
-        return Finding(self.id, detail, self.hint, self.title, self.flag, keeps=self.keeps, **more)
+        return Finding(self.id, detail, self.hint, self.title, self.flag, **self._credit, **more)
 
     def as_cause_of(self, finding: Finding) -> Finding:
         """The same finding, with this diagnosis and its hint."""
-        return replace(finding, diagnosis=self.id, title=self.title, hint=self.hint, keeps=self.keeps)
+        return replace(finding, diagnosis=self.id, title=self.title, hint=self.hint, **self._credit)
+
+    @property
+    def _credit(self) -> dict[str, Any]:
+        return {"keeps": self.keeps, "repairable": self.repairable}
 
 
 class Failure(AssertionError):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from autograder.harness import diagnoses
 from autograder.harness.assignment import Task
 from autograder.harness.crashes import Crash
-from autograder.harness.failure import Failure, GraderFault, MachineFault, outcome_of
+from autograder.harness.failure import Failure, GraderFault, outcome_of
 from autograder.harness.lab import Lab, Shared
 from autograder.harness.plugin import Check, Session
 from autograder.harness.program import Program
@@ -64,8 +64,6 @@ class Judge:
             stand_ins, failure, reported = self._run(shared, check)
         except pytest.skip.Exception:
             return None
-        except MachineFault:
-            raise
         except Exception as error:
             reason = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
             fault = diagnoses.GRADER_FAULT.finding(printable(reason))
@@ -76,8 +74,8 @@ class Judge:
         detail, case = printable(finding.detail[:LONGEST_DETAIL]), printable(finding.case)
         finding = replace(finding, diagnosis=finding.diagnosis or check.rule, detail=detail, case=case)
         # Code that answers as the placeholder does is not unwritten if the student has worked on it.
-        if not finding.crashed and shared.program.written(self.task):
-            reported.unwritten = False
+        if failure and not finding.crashed and shared.program.written(self.task):
+            failure.unwritten = reported.unwritten = False
         return Judged(check, replace(passed, outcome=outcome_of(reported), finding=finding), stand_ins, failure)
 
     def _run(self, shared: Shared, check: Check) -> tuple[tuple[str, ...], Failure | None, Failure | None]:

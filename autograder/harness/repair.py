@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from autograder.harness import diagnoses
 from autograder.harness.assignment import Assignment
 from autograder.harness.candidates import Change, Sieve, unloadable_changes
 from autograder.harness.failure import Failure
@@ -81,7 +80,9 @@ def _improvements(judge: Judge, start: _Version, weight: float) -> list[_Version
     if not start.is_right:
         tried, promising = _edited(judge, start)
         rounds.append(tried)
-        if not any(version.is_right for version in tried):
+        # At the usual price, two edits cannot improve on half of the points.
+        is_weak = 2 * start.weight < sum(each.check.weight for each in start.judged)
+        if is_weak and not any(version.is_right for version in tried):
             better = sorted((each for each in tried if each.weight > start.weight), key=lambda each: -each.weight)
             rounds.append([])
             for first in _first_edits(judge, start, better[:2], promising):
@@ -127,11 +128,10 @@ def _edited(judge: Judge, version: _Version) -> tuple[list[_Version], list[Chang
 
 
 def _first_failed(judged: Sequence[Judged]) -> Judged | None:
-    """The failure to work on. One with a case can be tried quickly, and a crash has a line to begin at."""
-    failed = [each for each in judged if each.failure and each.verdict.outcome is not Outcome.NOT_WRITTEN]
-    findings = [each.failure.finding for each in failed if each.failure]
-    ranks = [(not finding.case, finding.diagnosis == diagnoses.TOO_SLOW.id) for finding in findings]
-    return failed[ranks.index(min(ranks))] if failed else None
+    """The failure to work on. Edits can be tried quickly only on one that has a case."""
+    findings = [(each, each.failure.finding) for each in judged if each.failure and not each.failure.unwritten]
+    failed = sorted((pair for pair in findings if pair[1].repairable), key=lambda pair: not pair[1].case)
+    return failed[0][0] if failed else None
 
 
 def _public(judge: Judge, program: Program) -> list[Judged]:

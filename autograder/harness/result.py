@@ -33,6 +33,7 @@ class Finding(msgspec.Struct, frozen=True):
     line: int = 0
     crashed: bool = False  # Whether the student's code raised, hung or died instead of answering.
     keeps: float = 0.0  # If the cause is a known mistake, the share of the task that it leaves, from 0 to 1.
+    repairable: bool = True  # Whether a small edit may mend it.
 
 
 class Verdict(msgspec.Struct, frozen=True):

@@ -31,6 +31,7 @@ class Kind(Enum):
     SWAP = "swapping two values"
     BRACKETS = "changing a pair of brackets"
     NAME = "changing one name"
+    RETURN = "adding a result at the end of the function"
     OFFSET = "counting one more or one less"
     CALL = "adding or removing one call"
     ORDER = "moving one statement"

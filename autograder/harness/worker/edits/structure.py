@@ -57,6 +57,12 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
             if isinstance(part, (ast.Name, ast.Attribute, ast.Call, ast.BinOp)):
                 yield from ((part, f"{text(part)} {sign} 1", Kind.OFFSET) for sign in "-+")
 
+    def in_list(*parts: Any) -> Iterator[Replacement]:
+        for part in parts:
+            if isinstance(part, (ast.Name, ast.Subscript)) and isinstance(scope.error, TypeError):
+                yield from ((part, form.format(text(part)), Kind.BRACKETS) for form in ("[{}]", "({},)"))
+                yield part, f"str({text(part)})", Kind.CALL
+
     match node:
         case ast.Call(func=function, args=arguments, keywords=keywords):
             yield from swapped(arguments)
@@ -66,6 +72,7 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
             if len(arguments) == 1 and not keywords and not is_statement:
                 yield node, f"{text(function)}[{text(arguments[0])}]", Kind.BRACKETS
                 yield node, text(arguments[0]), Kind.CALL
+                yield from [(node, f"[{text(arguments[0])}]", Kind.BRACKETS)] * (text(function) == "list")
             if text(function).endswith(("range", "randint")):
                 yield from offsets(*arguments)
                 yield from ((each, f"len({text(each)})", Kind.CALL) for each in arguments[-1:])
@@ -82,10 +89,20 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
                 yield node, text(left), Kind.OFFSET
             if not isinstance(operator, ast.Mult):
                 yield from swapped([left, right])
+            if isinstance(operator, ast.Add):
+                yield from in_list(left, right)
+        case ast.AugAssign(op=ast.Add(), value=value):
+            yield from in_list(value)
+        case ast.Compare(left=left, ops=[operator], comparators=[ast.List(elts=[]) | ast.Tuple(elts=[])]):
+            yield node, f"len({text(left)}) {'==' if isinstance(operator, ast.Eq) else '!='} 0", Kind.VALUE
+        case ast.Compare(left=left, comparators=[*_, inner, ast.Constant(value=True | False)]):
+            first, last, rest = text(node).partition(text(inner))  # In `a in b == True`, Python compares b with True.
+            yield node, f"({first}{last}){rest}", Kind.BRACKETS
         case ast.Tuple(elts=parts) if len(parts) <= 3:
             yield from swapped(parts)
             yield node, f"[{', '.join(map(text, parts))}]", Kind.BRACKETS
         case ast.List(elts=parts) if len(parts) <= 3:
+            yield from ((node, text(part), Kind.BRACKETS) for part in parts[:1] if not parts[1:])
             yield node, f"({''.join(f'{text(part)},' for part in parts)})", Kind.BRACKETS
         case ast.For(iter=source) | ast.comprehension(iter=source):
             for form in ("range({})", "range(len({}))", "enumerate({})", "list({})", "{}.items()"):
@@ -164,13 +181,17 @@ def _moves(lines: list[str], parent: Any, block: list[Any], own: Collection[int]
 
 
 def _additions(scope: Scope, own: Collection[int]) -> Iterator[Change]:
-    """A variable that is never given its first value, or one that is never returned."""
+    """A variable that is never given its first value, or a result that is never returned."""
     lines, body = scope.lines, scope.node.body
     margin = leading_space(lines[body[-1].lineno - 1])
     if isinstance(scope.error, NameError) and (name := str(scope.error).split("'")[1:2]):
         for line in [statement.lineno for statement in body if statement.lineno in own][:1]:
             for value in ("0", "[]", '""', "True", "False"):
                 yield Change(Kind.ADDITION, line, line - 1, line - 1, [f"{margin}{name[0]} = {value}"])
-    if not isinstance(body[-1], ast.Return) and (end := body[-1].end_lineno):
-        for variable in (name for name in scope.variables if name != "self"):
-            yield Change(Kind.RESULT, end, end, end, [f"{margin}return {variable}"])
+    last = body[-1]
+    gives_nothing = isinstance(last, ast.Return) and ast.unparse(last) in ("return", "return None")
+    if (gives_nothing or not isinstance(last, ast.Return)) and not isinstance(scope.node.returns, ast.Constant):
+        end, names = last.end_lineno or 0, [name for name in scope.variables if name != "self"]
+        sizes = [f"len({name})" for name in scope.parameters if hasattr(scope.values.get(name), "__len__")]
+        for result in (*names, *sizes, "False", "True"):
+            yield Change(Kind.RETURN, end, end - gives_nothing, end, [f"{margin}return {result}"])

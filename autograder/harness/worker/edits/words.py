@@ -76,8 +76,10 @@ def _replacements(scope: Scope, text: str, before: str, after: str) -> Iterator[
         yield from ((f" {word} " if word in ("and", "or") else word, kind) for word in neighbours)
     if text in ("if", "elif", "while", "and", "or"):
         yield f"{text} not", Kind.OPERATOR
-    elif text == "in":
+    elif text in ("in", "!="):
         yield "not in", Kind.OPERATOR
+    elif text == "None" and before.endswith("return"):
+        yield from ((empty, Kind.VALUE) for empty in ("[]", '""', "False"))
     elif text[0] in "\"'" and "{" in text:
         yield f"f{text}", Kind.STRING
     elif text.strip("\"'") in ("inf", "-inf") and len(text) > 4:
