@@ -31,7 +31,7 @@ class _Commands(click.Group):
 def _load(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> "Config":
     from autograder.config import choose
 
-    return choose(_only_one(context, option, paths))
+    return choose(_only_one(context, option, paths), grades_depend=context.info_name != "run")
 
 
 def _only_one(_context: click.Context, _option: click.Parameter, paths: tuple[Path, ...]) -> Path | None:
@@ -130,7 +130,7 @@ def audit(names: tuple[str, ...], mixtures: int, config: "Config") -> None:
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
-@click.argument("script", type=click.Choice(["cluster", "recolor", "elbow", "weather", "segment"]))
+@click.argument("script")
 @click.argument("args", nargs=-1, type=click.UNPROCESSED)
 @config_option
 def run(script: str, args: tuple[str, ...], config: "Config") -> None:
@@ -140,8 +140,9 @@ def run(script: str, args: tuple[str, ...], config: "Config") -> None:
     """
     import runpy
 
-    from autograder.paths import SOLUTION, STUDENT
-
-    sys.path[:0] = [str(SOLUTION), str(STUDENT)]
+    folders = [config.assignment.solution, config.assignment.student]
+    scripts = sorted({path.stem for folder in folders for path in folder.glob("*.py")} - {"check"})
+    script = click.Choice(scripts).convert(script, None, click.get_current_context())
+    sys.path[:0] = map(str, folders)
     sys.argv = [f"{script}.py", *args]
     runpy.run_module(script, run_name="__main__")

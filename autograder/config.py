@@ -16,7 +16,7 @@ import msgspec
 import tomli
 from msgspec import Meta, Struct
 
-from autograder import lab_folder, paths
+from autograder import lab_folder, paths, task_table
 from autograder.errors import LabError
 from autograder.files import write_whole
 from autograder.harness import scoring, text
@@ -175,7 +175,7 @@ class Config(_File, frozen=True, kw_only=True, dict=True):
         return files
 
 
-def choose(path: Path | None) -> Config:
+def choose(path: Path | None, *, grades_depend: bool = True) -> Config:
     """Load the settings for a command, given its --config.
 
     A lab.toml in the current folder may be a student's, and a lab's checks run unconfined. It is therefore used
@@ -183,9 +183,10 @@ def choose(path: Path | None) -> Config:
     """
     here, default = Path("lab.toml"), paths.default_config()
     if not path and not os.environ.get(paths.CONFIG_VARIABLE) and here.is_file() and not here.samefile(default):
-        if not _record_of_choice(here).exists():
+        if _record_of_choice(here).exists():
+            path = here
+        elif grades_depend:
             raise LabError(f"there is a lab.toml here, so choose: --config lab.toml, or --config {default}")
-        path = here
     config = load(path)
     if config.lab_path is not None:
         with suppress(OSError):
@@ -304,7 +305,7 @@ def _problem(config: Config) -> str:
         if not skipped.extra:
             return f"{skipped.part} cannot be skipped, because it is not an extra; give it 0 points instead"
     for name in config.manual:
-        if name.lower() in (*parts, *lab_folder.TAKEN_NAMES) or not re.fullmatch(r"[^\W\d][\w -]*", name):
+        if name.lower() in (*parts, *task_table.TAKEN_NAMES) or not re.fullmatch(r"[^\W\d][\w -]*", name):
             return f"manual.{name} needs another name: one word or a few, that no part or gradebook column has"
     for name, rubric in config.rubrics.items():
         for item, details in rubric.items():

@@ -48,15 +48,17 @@ def blocks(name: str, source: str) -> list[Block]:
         if text == BEGIN and opened is None:
             opened = index
         elif text == END and opened is not None:
-            owners = [function for function, node in functions.items() if node.lineno <= opened]
-            found.append(Block(owners[-1] if owners else "", opened, index))
+            owners = (each for each, node in functions.items() if node.lineno <= opened < (node.end_lineno or 0))
+            found.append(Block(next(owners, ""), opened, index))
             opened = None
         elif not (text.startswith(PLACEHOLDER) and opened is not None) and _looks_like_a_marker(text):
             raise LabError(f"solution/{name} line {index + 1}: this marker is misspelt or out of place: {text}")
     if opened is not None:
         raise LabError(f"solution/{name} line {opened + 1}: this block has no {END}")
     if not found:
-        raise LabError(f"solution/{name} has no {BEGIN}, so students would get all of it")
+        raise LabError(
+            f"solution/{name} has no {BEGIN}, so students would get all of it; a given file goes in student/"
+        )
     return found
 
 

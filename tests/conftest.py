@@ -5,6 +5,7 @@ import pytest
 
 # The tests use the default settings, whatever an instructor has made of the kit's own lab.toml.
 os.environ["KMEANS_LAB_CONFIG"] = str(Path(__file__).with_name("lab.toml"))
+collect_ignore = ["shop"]  # A second lab. Its checks are run by the grader.
 
 
 @pytest.fixture(scope="session")

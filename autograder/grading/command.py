@@ -23,7 +23,7 @@ def grade(path: Path, out: Path, config: Config, *, trust: bool, metadata: Path 
     with Grader(config, trust=trust, private=[path, out, *filter(None, [metadata])]) as grader:
         result = config.scored(grader.grade(submission))
     write_whole(out / "results.json", results_json.render(result, config).encode())
-    print(report.render(result, config.assignment.tasks, sys.stdout.encoding))
+    print(report.render(result, config.assignment.tasks, sys.stdout.encoding, edits=True))
     print("\n" + "  ".join(f"{part} {score:g}" for part, score in result.part_scores.items()))
     print("No score: the grader failed." if result.faulty else f"Score: {result.score:g}/{result.max_score:g}")
     for flag in result.flags:

@@ -38,13 +38,12 @@ class Grader:
 
     def grade(self, submission: Submission, tasks: Collection[str] = (), *, pictures: bool = False) -> Result:
         """The verdicts. Config.scored gives them their points."""
-        # These are imported only now, so that the workers' servers start up meanwhile.
+        # This is imported only now, so that the workers' servers start up meanwhile.
         from autograder.harness.runner import run_checks
 
         try:
             self.launcher.require_sandbox()
-            seed, lab_class = self.config.seed, self.config.assignment.fixture_class
-            result = run_checks(submission, self.launcher, lab_class, seed=seed, tasks=tasks, pictures=pictures)
+            result = run_checks(submission, self.launcher, seed=self.config.seed, tasks=tasks, pictures=pictures)
         except (MachineFault, OSError, MemoryError) as error:
             result = fault(str(error) or "the machine is out of memory")
         except GraderFault as error:

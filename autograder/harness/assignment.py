@@ -70,6 +70,7 @@ class Description:
     tasks: tuple[Task, ...]  # In the order in which they are checked and reported.
     libraries: Libraries = Libraries()
     given: tuple[str, ...] = ()  # The files and folders of student/ that a submission may import or open.
+    given_data: tuple[str, ...] = ()  # Those of them that are not code. A worker's folder has a copy of each.
     fixture: str = "autograder.harness.lab:Lab"  # The class of the `lab` fixture.
     reminders: str = ""  # As "module:function". From a student's folder it gives what `check.py --zip` warns of.
     always_given: tuple[str, ...] = ()  # Skeletons that students get even if their tasks are skipped.
@@ -126,7 +127,7 @@ class Assignment(Description):
     @property
     def given_modules(self) -> list[str]:
         """The given modules and packages, by the names under which they are imported."""
-        return [Path(name).stem for name in self.given if Path(name).suffix in ("", ".py")]
+        return [Path(name).stem for name in self.given if name not in self.given_data]
 
     @property
     def fixture_class(self) -> Any:

@@ -97,8 +97,8 @@ class Calls(values.Table):
         given = [operand for operand in call.operands if is_mutable(operand.value)]
         before = {id(operand.value): operand for operand in (*earlier, *given)}
         after = {key: Operand(old.value, literal(old.value)) for key, old in before.items()}
-        # A function that returns nothing was probably meant to change its argument.
-        meant = {id(operand.value) for operand in given if call.result is None and not call.is_statement}
+        # A function that returns nothing was probably meant to change its first argument.
+        meant = {id(operand.value) for operand in given[:1] if call.result is None and not call.is_statement}
         call.shown_after = [
             new.value for key, new in after.items() if key in meant or new.literal != before[key].literal
         ]
@@ -172,11 +172,13 @@ class Remote:
         return _call(self, "", args, kwargs)
 
     def __iter__(self) -> Iterator[Any]:
-        iterator = self._calls.run("iter({})", self)
-        for _ in range(MAX_ITEMS):
-            if not (found := self._calls.run("[item for _, item in zip(range(1), {})]", iterator)):
+        iterator, size = self._calls.run("iter({})", self), 1
+        while size < MAX_ITEMS:  # Each request takes twice as many items as the last, so that few are needed.
+            items = self._calls.run(f"[item for _, item in zip(range({size}), {{}})]", iterator)
+            yield from items
+            if len(items) < size:
                 return
-            yield found[0]
+            size *= 2
         raise Failure(CANNOT_LEAVE.finding(f"The result has more than {MAX_ITEMS} items. Does it ever end?"))
 
     def __eq__(self, other: object) -> Any:
@@ -283,4 +285,4 @@ def _crash_class(kinds: tuple[str, ...]) -> Any:
     builtin = [kind for kind in found if isinstance(kind, type) and issubclass(kind, Exception)][:1]
     own = dict.fromkeys(exception_class(name) for name in kinds if name.isidentifier() and not hasattr(builtins, name))
     usable = [kind for kind in builtin if kind is not AssertionError and "Group" not in kind.__name__]
-    return type("Crash", (Crash, *own, *usable), {"__str__": lambda self: self.message})
+    return type("Crash", (*own, *usable, Crash), {"__str__": lambda self: self.message})
