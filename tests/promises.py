@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import msgspec
 
@@ -48,10 +49,12 @@ def at_home(folder, submission):
     """The result that check.py reports for these files, in an unzipped student folder."""
     put_in(folder, submission)
     program = (
-        "import sys, msgspec; from autograder.home import folder;"
-        "sys.stdout.buffer.write(msgspec.json.encode(folder.check(folder.lab())))"
+        "import sys, msgspec; sys.path[0] = sys.argv[1]; from autograder.home import folder;"
+        "sys.stdout.buffer.write(msgspec.json.encode(folder.check(folder.assignment())))"
     )
-    run = subprocess.run([sys.executable, "-c", program], cwd=folder, capture_output=True, check=True)
+    run = subprocess.run(
+        [sys.executable, "-c", program, Path(folder, ".checker").resolve()], cwd=folder, capture_output=True, check=True
+    )
     return msgspec.json.decode(run.stdout, type=Result)
 
 

@@ -10,8 +10,8 @@ def require(task: str) -> None:
 
     Otter would put the text of an exception into the page as HTML, so that holds nothing of the student's.
     """
-    lab = folder.lab()
-    result = folder.check(lab, task)
-    print(report.render(result, lab.tasks))
+    assignment = folder.assignment()
+    result = folder.check(assignment, [task])
+    print(report.render(result, assignment.tasks))
     if not all(verdict.passed for verdict in result.verdicts):
         raise AssertionError(tally(result))

@@ -1,66 +1,92 @@
 """What goes into each zip, as names and their bytes."""
 
+import json
 from pathlib import Path
 
-import msgspec
-
 from autograder import paths, skeleton
-from autograder.checks.tasks import ALWAYS_GIVEN, TASKS
 from autograder.config import Config
 from autograder.grading import results_json
 from autograder.grading.grader import fault
-from autograder.home.folder import GIVEN, Given
-from autograder.release import handout
+from autograder.harness.assignment import Assignment
+from autograder.home.setup_check import CHECKER, digest
+from autograder.release import handout, requirements
 from autograder.release.otter import notebook
+from autograder.release.rendering import render
 
 Files = dict[str, bytes]
 
-STUDENT_FOLDERS = ("harness", "checks", "home")
-GRADER_FOLDERS = ("harness", "checks", "grading", "sandbox")
-STUDENT_IGNORES = (
-    b".venv/\n__pycache__/\n.pytest_cache/\n.ipynb_checkpoints/\n.OTTER_LOG\nfailing_case*.py\nhand-in.zip\n"
-)
+STUDENT_TEMPLATES = {
+    "check.py": "check.py",
+    ".pytest.ini": "pytest.ini",
+    ".gitignore": "gitignore",
+    ".github/workflows/check.yml": "github.yml",
+    ".gitlab-ci.yml": "gitlab.yml",
+}
+NEWEST_PINNED_MINOR = 14  # The exact versions that Gradescope installs have wheels up to this Python 3.
 
 
 def folder(source: Path, name: str) -> Files:
     return {Path(name, path.relative_to(source)).as_posix(): path.read_bytes() for path in paths.files_under(source)}
 
 
-def package(folders: tuple[str, ...], files: list[str]) -> Files:
-    chosen = {f"autograder/{name}": (paths.PACKAGE / name).read_bytes() for name in files}
-    for name in folders:
-        chosen |= folder(paths.PACKAGE / name, f"autograder/{name}")
-    return chosen
+def package(*names: str) -> Files:
+    """These files and folders of the package autograder."""
+    return {path: data for name in names for path, data in folder(paths.PACKAGE / name, f"autograder/{name}").items()}
 
 
 def student(config: Config) -> Files:
-    lab = config.lab
-    files = folder(paths.STUDENT, "") | folder(paths.ASSETS, "assets") | notebook.otter_tests(lab.tasks)
-    files |= package(STUDENT_FOLDERS, ["__init__.py"]) | folder(paths.STUDENT / "labtools", f"{GIVEN}/labtools")
-    files[f"{GIVEN.as_posix()}/lab.json"] = msgspec.json.encode(Given(lab.settings, dict(lab.skeletons)))
-    files["lab.ipynb"] = notebook.without_parts(files["lab.ipynb"], config.skip)
-    files[".gitignore"] = STUDENT_IGNORES
+    assignment = config.assignment
+    files = folder(assignment.student, "") | folder(assignment.assets, "assets")
+    functions = [function for task in assignment.skipped for function in task.functions]
+    files |= {name: skeleton.without(name, text, functions).encode() for name, text in config.folder.skeletons.items()}
+    for name in {task.file for task in assignment.skipped} - {*assignment.files, *assignment.always_given}:
+        files.pop(name, None)
+    if (document := files.pop(notebook.NAME, None)) and config.notebook:
+        files[notebook.NAME] = notebook.without_parts(document, config.skip)
+    files |= _checker(assignment, files)
+    values = {"checks": _checks_at_home(assignment), "python": config.python}
+    files |= {name: render(template, **values) for name, template in STUDENT_TEMPLATES.items()}
+    files[requirements.NAME] = requirements.for_students(config)
+    text = handout.markdown(config, files)
+    return files | {handout.NAME: text.encode(), "handout.html": handout.as_html(text, files)}
 
-    skipped = [task for task in TASKS if task.part in config.skip]
-    functions = [function for task in skipped for function in task.functions]
-    files |= {name: skeleton.without(name, text, functions).encode() for name, text in skeleton.skeletons().items()}
-    unwanted = {task.file for task in skipped} - {*lab.files, *ALWAYS_GIVEN}
-    unwanted |= {f"autograder/checks/public/test_{task.name}.py" for task in skipped}
-    files = {name: data for name, data in files.items() if name not in unwanted and "/checks/hidden/" not in name}
 
-    text = handout.fill_in(files["README.md"].decode(), config)
-    return files | {"README.md": text.encode(), "handout.html": handout.as_html(text, files).encode()}
+def _checker(assignment: Assignment, files: Files) -> Files:
+    """The hidden folder that goes with these files of the student's."""
+    secret = ("hidden/", requirements.NAME, *(f"public/test_{task.name}.py" for task in assignment.skipped))
+    checks = {name: data for name, data in folder(assignment.checks, "").items() if not name.lower().startswith(secret)}
+    given = {
+        "checks": _checks_at_home(assignment),
+        "hashes": {name: digest(data) for name, data in files.items() if name.partition("/")[0] in assignment.given},
+        "folders": sorted({name.partition("/")[0] for name in files if "/" in name}),
+        "modules": [*requirements.CHECKER_MODULES, *assignment.libraries.allowed],
+    }
+    inside = package("__init__.py", "harness", "home")
+    inside |= {"lab.json": assignment.to_json(), "given.json": json.dumps(given, indent=1).encode()}
+    if notebook.NAME in files:
+        inside |= notebook.otter_tests(assignment.tasks)
+    inside = {f"{CHECKER}/{name}": data for name, data in inside.items()}
+    return inside | {f"{_checks_at_home(assignment)}/{name}": data for name, data in checks.items()}
+
+
+def _checks_at_home(assignment: Assignment) -> str:
+    """Checks that are a part of the package autograder stay in it, since they are imported from there."""
+    parent = paths.PACKAGE.parent if assignment.checks.parent == paths.PACKAGE else assignment.root
+    return f"{CHECKER}/{assignment.checks.relative_to(parent).as_posix()}"
 
 
 def grader(config: Config) -> Files:
     """All that `python -m autograder grade --config lab.toml` needs, but for the libraries."""
-    files = package(GRADER_FOLDERS, [path.name for path in paths.PACKAGE.glob("*.py")])
-    files |= folder(paths.STUDENT, "student") | folder(paths.SOLUTION, "solution") | folder(paths.ASSETS, "assets")
-    return files | {"autograder/lab.toml": paths.default_config().read_bytes(), "lab.toml": config.path.read_bytes()}
+    return (
+        package("harness", "grading", "sandbox", *(path.name for path in paths.PACKAGE.glob("*.py")))
+        | config.lab_files()
+    )
 
 
 def gradescope(config: Config) -> Files:
-    return grader(config) | folder(Path(__file__).with_name("gradescope"), "") | not_graded(config)
+    versions = [f"3.{minor}" for minor in range(int(config.python.partition(".")[2]), NEWEST_PINNED_MINOR + 1)]
+    scripts = {name: render(name, versions=versions) for name in ("setup.sh", "make_venv.sh", "run_autograder")}
+    return grader(config) | scripts | {requirements.NAME: requirements.for_grader(config)} | not_graded(config)
 
 
 def not_graded(config: Config) -> Files:

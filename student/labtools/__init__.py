@@ -8,6 +8,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathlib import Path
 
+# The programs and the failing cases use the checker, which is in a hidden folder beside this one.
+_checker = __path__[0].rpartition(os.sep)[0] + os.sep + ".checker"
+if "autograder" not in sys.modules and os.path.isdir(_checker):  # noqa: PTH112
+    sys.path.insert(0, _checker)
+
 
 def start(program: str, plots: bool = False) -> None:
     """Check the set-up of the program with this file name, and guard your code while it runs."""

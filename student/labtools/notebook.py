@@ -59,7 +59,7 @@ def set_up(shell: Any) -> Any:
     formats = shell.display_formatter.formatters
     formats["text/plain"].for_type(TestFile, lambda test, page, _cycle: page.text(verdict(test)))
     formats["text/html"].for_type(TestFile, lambda test: f"<strong>{html.escape(verdict(test))}</strong>")
-    return Grader()
+    return Grader(tests_dir=str(folder / ".checker" / "otter_tests"))
 
 
 def for_notebook(advice: str) -> str:

@@ -1,30 +1,13 @@
-"""Find what is wrong with the lab's folder or with Python's set-up, and say it in one line each.
+"""Find the lab's folders, ask the checker what is wrong with them, and tell whether elbow.pdf is up to date.
 
-check.py loads this file on its own, so it imports nothing from labtools. It must run on Python 3.8.
+It must run on Python 3.8, to say that this is too old.
 """
 
 from __future__ import annotations
 
-import re
-import sys
 from pathlib import Path
 
-OLDEST_PYTHON = (3, 10)
-# These are the names that are imported.
-PACKAGES = (
-    "matplotlib",
-    "numpy",
-    "PIL",
-    "psutil",
-    "pypdfium2",
-    "pytest",
-    "msgspec",
-    "charset_normalizer",
-    "parso",
-    "vermin",
-)
-INSTALL = "Run: python -m pip install -r requirements.txt"
-UNZIP = "Copy it from a fresh download of the lab."
+PACKAGES = ("matplotlib", "numpy", "PIL", "psutil", "pypdfium2")  # What the programs import.
 FINGERPRINT = b"%Made from code with the SHA-256 hash "  # To a PDF reader, this is a comment.
 
 
@@ -42,55 +25,24 @@ def assets_folder(folder: Path) -> Path:
 
 def problems(folder: Path) -> list[str]:
     """Return one line for each thing that stops the programs, apart from missing packages."""
-    if sys.version_info[:2] < OLDEST_PYTHON:
-        have, need = (".".join(map(str, version[:2])) for version in (sys.version_info, OLDEST_PYTHON))
-        return [f"This is Python {have}, but the lab needs {need} or later. Install it, and set up the lab again."]
-    folder = folder.resolve()
-    needed = (assets_folder(folder), folder / "labtools")
-    lines = [f"The folder {path.name}/ is missing. {UNZIP}" for path in needed if not path.is_dir()]
-    for path in sorted(folder.iterdir()):
-        is_module = path.suffix == ".py" or (path / "__init__.py").is_file()
-        if is_module and path.stem in {*sys.stdlib_module_names, *PACKAGES}:
-            lines.append(f"Your {path.name} hides Python's module {path.stem}. Give it another name.")
-    return lines
+    if not (folder / ".checker" / "given.json").is_file():
+        return ["The hidden folder .checker is missing. Unzip the whole lab again, and copy your work into it."]
+    from autograder.home import setup_check
+
+    return setup_check.problems(folder)
 
 
 def changed_files(folder: Path) -> list[str]:
     """Return one line for each given helper that is not as it was handed out."""
-    given = folder / "autograder" / "given"
-    lines = []
-    for original in sorted(given.glob("labtools/**/*.py")):
-        name = original.relative_to(given).as_posix()
-        if not (folder / name).is_file():
-            lines.append(f"{name} is missing. Copy it back from autograder/given/{name}.")
-        elif (folder / name).read_bytes().splitlines() != original.read_bytes().splitlines():
-            lines.append(f"{name} has been changed, but the grader uses the original, autograder/given/{name}.")
-    return lines
+    from autograder.home import setup_check
+
+    return setup_check.changed_files(folder)
 
 
-def missing_packages(folder: Path) -> list[str]:
-    """Return one line that names the packages in requirements.txt that are missing or too old, or no line."""
-    from importlib import metadata
+def install_advice() -> str:
+    from autograder.home import setup_check
 
-    requirements = folder / "requirements.txt"
-    if not requirements.is_file():
-        return [f"requirements.txt is missing. {UNZIP}"]
-    text = requirements.read_text("utf-8-sig", "replace")
-    found = []
-    # A line with a semicolon applies only on some systems, and is skipped.
-    for name, oldest in re.findall(r"^(?![^#\n]*;)(\w[\w.-]*) *(?:>= *([\d.]+))?", text, re.MULTILINE):
-        try:
-            version = metadata.version(name)
-        except metadata.PackageNotFoundError:
-            found.append(f"{name} is not installed")
-            continue
-        if _numbers(version) < _numbers(oldest):
-            found.append(f"{name} {version} is too old")
-    return [f"{', '.join(found)}. {INSTALL}"] if found else []
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
+    return setup_check.install_advice(Path(__file__).parents[1])
 
 
 def elbow_is_stale(folder: Path) -> bool:

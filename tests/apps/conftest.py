@@ -5,10 +5,12 @@ from autograder.release import contents
 from uploads import as_folder
 
 
+@pytest.fixture(scope="session")
+def solved_files(config):
+    return contents.student(config) | {path.name: path.read_bytes() for path in paths.SOLUTION.glob("*.py")}
+
+
 @pytest.fixture
-def lab(tmp_path):
+def lab(solved_files, tmp_path):
     """A student's folder in which every task is solved, but which has no elbow.pdf yet."""
-    files = contents.folder(paths.STUDENT, "") | contents.folder(paths.ASSETS, "assets")
-    files |= contents.folder(paths.STUDENT / "labtools", "autograder/given/labtools")
-    files |= {path.name: path.read_bytes() for path in paths.SOLUTION.glob("*.py")}
-    return as_folder(tmp_path / "Zoë's lab", files)
+    return as_folder(tmp_path / "[CS101] Zoë's lab #1, 100%", solved_files)

@@ -33,7 +33,7 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 
 @pytest.fixture
 def folder(config, tmp_path):
-    return as_folder(tmp_path / "Zoë's première lab", contents.student(config))
+    return as_folder(tmp_path / "[CS101] Zoë's première lab #1, 100%", contents.student(config))
 
 
 def on_windows(folder, *arguments):
@@ -87,7 +87,7 @@ def test_the_summary_says_what_is_next_and_fits_a_narrow_terminal(folder):
     as_folder(folder, changed(map=TIES_LAST, variance="return 1", pdf="missing").files | unsigned)
     output = python("check.py", "--zip", cwd=folder, COLUMNS="60").stdout
     assert 'Next: fix task 2 (map): "Of equally near labels' in one_line(output)
-    assert "the honor code is not signed" in output and "hand it in: elbow.pdf is missing" in output
+    assert "honorcode.txt is not signed" in output and "hand it in: elbow.pdf is missing" in output
     code = ("c = ", "from ", "stand_ins")
     assert max(len(line) for line in output.splitlines() if not line.strip().startswith(code)) <= 60
 
@@ -122,7 +122,9 @@ def test_pytest_works_in_the_folder(folder):
     as_folder(folder, changed(map=TIES_LAST).files)
     run = python("-m", "pytest", "-q", cwd=folder)
     assert "1 failed, 46 passed" in run.stdout and "Hint: Does a later label win" in run.stdout
-    one = python("-m", "pytest", "-q", "autograder/checks/public/test_recluster.py::test_follows_map", cwd=folder)
+    one = python(
+        "-m", "pytest", "-q", ".checker/autograder/checks/public/test_recluster.py::test_follows_map", cwd=folder
+    )
     assert "1 passed" in one.stdout
 
 

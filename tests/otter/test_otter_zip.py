@@ -198,4 +198,4 @@ def test_without_otter_the_build_says_how_to_get_it(build, tmp_path, monkeypatch
     (tmp_path / "otter.zip").write_text("from an earlier build")
     build()
     assert sorted(path.name for path in tmp_path.glob("*.zip")) == ["gradescope.zip", "student.zip"]
-    assert "kmeans-lab[otter]" in capsys.readouterr().out
+    assert ".[otter]" in capsys.readouterr().out

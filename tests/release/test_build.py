@@ -99,11 +99,11 @@ def test_the_same_inputs_give_the_same_bytes(config, tmp_path):
 def test_a_rebuild_removes_its_own_old_files_and_never_a_persons_work(tmp_path):
     old = {"kmeans-lab/a.py": b"1", "kmeans-lab/gone.py": b"1"}
     as_folder(tmp_path, old | {"student.zip": zips.pack(old), "kmeans-lab/.git/HEAD": b"mine"})
-    command._refresh_folder(tmp_path, {"kmeans-lab/a.py": b"2"})
+    command._refresh_folder(tmp_path, "kmeans-lab", {"kmeans-lab/a.py": b"2"})
     assert sorted(path.name for path in (tmp_path / "kmeans-lab").iterdir()) == [".git", "a.py"]
     as_folder(tmp_path, {"kmeans-lab/a.py": b"my work"})
     with pytest.raises(LabError, match="not as the last build left it"):
-        command._refresh_folder(tmp_path, {"kmeans-lab/a.py": b"3"})
+        command._refresh_folder(tmp_path, "kmeans-lab", {"kmeans-lab/a.py": b"3"})
     assert (tmp_path / "kmeans-lab/a.py").read_bytes() == b"my work"
 
 

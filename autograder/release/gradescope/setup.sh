@@ -4,21 +4,18 @@ set -euo pipefail
 cd "$(dirname "$0")"
 umask 022
 
-export DEBIAN_FRONTEND=noninteractive
-apt-get update
-apt-get install -y --no-install-recommends python3 python3-venv libseccomp2
-python3 -m venv /opt/kmeans-lab
+bash make_venv.sh /opt/kmeans-lab
 /opt/kmeans-lab/bin/pip install --no-cache-dir --only-binary :all: -r requirements.txt
-/opt/kmeans-lab/bin/python -m compileall -q autograder student/labtools
+/opt/kmeans-lab/bin/python -m compileall -q autograder student
 
-# What is slow to set up is done here, once: the workers' chroot now, and the font cache in the trial below.
+# What is slow to set up is done here, once: the workers' chroot now, and the libraries' caches in the trial below.
 PYTHONPATH=$PWD /opt/kmeans-lab/bin/python - <<'PYTHON'
 from pathlib import Path
 
-from autograder.checks.assignment import LIBRARIES
+from autograder import config
 from autograder.sandbox import chroot
 
-chroot.build_shared(Path("/opt/kmeans-lab/chroot"), list(LIBRARIES.allowed))
+chroot.build_shared(Path("/opt/kmeans-lab/chroot"), config.load(Path("lab.toml")).assignment)
 PYTHON
 
 trial=$(mktemp -d)

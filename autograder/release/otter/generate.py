@@ -7,15 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder import paths
 from autograder.config import Config
 from autograder.errors import LabError
 from autograder.files import write_whole
-from autograder.release import contents, zips
+from autograder.release import contents, requirements, zips
 from autograder.release.contents import Files
 
 HERE = Path(__file__).parent
-PYTHON = "3.10"  # The one that the pins are for.
 
 # Otter copies these two among the student's files. The grader holds the solution, so it has a name
 # that the search for handed-in files passes over. The driver replaces a student's own lab.ipynb,
@@ -45,18 +43,18 @@ def generate(config: Config) -> Files:
         "show_hidden": config.hidden.visibility != "hidden",
         "show_all_public": config.hidden.visibility == "visible",
     }
-    plugin = contents.package((), ["release/__init__.py", "release/otter/__init__.py", "release/otter/plugin.py"])
+    plugin = contents.package("release/__init__.py", "release/otter/__init__.py", "release/otter/plugin.py")
     inputs = {
         GRADER: zips.pack(contents.grader(config) | plugin),
         DRIVER: json.dumps(EMPTY_NOTEBOOK).encode(),
         "tests/plugin_missing.py": ONLY_TEST,
         "otter_config.json": json.dumps(settings).encode(),
-        "requirements.txt": (paths.PACKAGE / "release/gradescope/requirements.txt").read_bytes(),
+        "requirements.txt": requirements.for_grader(config),
     }
     with tempfile.TemporaryDirectory() as folder:
         for name, data in inputs.items():
             write_whole(Path(folder, name), data)
-        command = [sys.executable, "-m", "otter", "generate", "--python-version", PYTHON, GRADER, DRIVER]
+        command = [sys.executable, "-m", "otter", "generate", "--python-version", config.python, GRADER, DRIVER]
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if run.returncode:
             raise LabError(f"`otter generate` failed:\n{run.stderr.strip()}")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from labtools.script import frames
-from labtools.setup_check import INSTALL, PACKAGES
+from labtools.setup_check import PACKAGES, install_advice
 
 
 class InputError(Exception):
@@ -63,7 +63,7 @@ def explain(error: BaseException) -> str:
         where = f"{error.filename}: " if error.filename else ""
         return f"{where}{error.strerror or error}"
     if isinstance(error, ModuleNotFoundError) and error.name in PACKAGES:
-        return f"{error.name} is not installed. {INSTALL}"
+        return f"{error.name} is not installed. {install_advice()}"
     if isinstance(error, bdb.BdbQuit):
         advice = "The debugger was closed, and that ends the run. Take breakpoint() out when you no longer need it."
         if in_notebook() and "IPython" not in sys.modules:

@@ -16,9 +16,11 @@ NEVER = {
 CHANGES_FILES = {"os.mkdir", "os.remove", "os.rmdir", "os.rename", "os.truncate"}
 
 
-def prepare(scratch: Path, assets: str) -> Callable[[], None]:
-    writable = [scratch.resolve()]
-    readable = [*writable, Path(assets), *(Path(folder).resolve() for folder in sys.path)]
+def prepare(scratch: Path, folder: str, given: list[str]) -> Callable[[], None]:
+    """Of the student's folder, code may read only the files and folders that are given."""
+    writable, students = [scratch.resolve()], Path(folder)
+    libraries = {Path(entry).resolve() for entry in sys.path} - {students}
+    readable = [*writable, *libraries, *((students / name).resolve() for name in given)]
 
     def require(path: Any, folders: list[Path]) -> None:
         if not isinstance(path, int) and (name := os.fsdecode(path)) != os.devnull:
@@ -32,7 +34,7 @@ def prepare(scratch: Path, assets: str) -> Callable[[], None]:
         elif event in CHANGES_FILES:
             for path in arguments[: 2 if event == "os.rename" else 1]:
                 require(path, writable)
-        elif event in ("os.listdir", "os.scandir"):
+        elif event in ("os.listdir", "os.scandir") and arguments[0] != folder:  # An import lists that folder.
             require(arguments[0] or ".", readable)
         elif event in NEVER:
             raise PermissionError(1, "Operation not permitted")
