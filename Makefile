@@ -1,13 +1,20 @@
 PYTHON ?= python3
+OLDEST ?= python3.10
 VENV ?= .venv
 BIN = $(VENV)/bin
 READY = $(VENV)/.ready
 SCRIPT = PYTHONPATH=tests $(BIN)/python
 
-.PHONY: demo test lint skeleton bench fairness rehearsal machine-faults mutation steady whole-class installs
+.PHONY: demo test lint skeleton bench fairness rehearsal machine-faults mutation steady whole-class installs lowest
 
+# An environment whose install failed is made anew if PYTHON is now another version, since venv would keep the old one.
 $(READY): pyproject.toml
-	$(PYTHON) -m venv $(VENV)
+	@if [ ! -f $@ ]; then \
+	    $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \
+	        { echo "The kit needs Python 3.10 or later. Name one, as in: make PYTHON=python3.13" >&2; exit 1; }; \
+	    [ ! -f $(VENV)/pyvenv.cfg ] || [ "$$($(BIN)/python -V 2>&1)" = "$$($(PYTHON) -V)" ] || clear=--clear; \
+	    $(PYTHON) -m venv $$clear $(VENV); \
+	fi
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[otter,dev]'
 	touch $@
@@ -61,3 +68,6 @@ whole-class: $(READY)
 
 installs: $(READY)
 	$(SCRIPT) tests/proofs/installs.py $(PYTHONS)
+
+lowest: $(READY)
+	$(SCRIPT) tests/proofs/lowest.py $(OLDEST) --numprocesses auto --dist worksteal

@@ -19,8 +19,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Install
@@ -33,6 +33,16 @@ jobs:
         if: runner.os == 'Linux' && matrix.python == '3.14'
         run: make lint
 
+  lowest-versions:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.10"
+      - run: make lowest
+
   students-on-windows:
     runs-on: windows-latest
     timeout-minutes: 30
@@ -40,8 +50,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.14"
       - name: Unpack student.zip, and put the solution in it
@@ -49,7 +59,7 @@ jobs:
           python -m pip install .
           kmeans-lab build --out build
           python -m zipfile --extract build/student.zip unpacked
-          mv "$(dirname "$(find unpacked -name check.py)")" lab
+          mv unpacked/kmeans-lab lab
           cp solution/*.* lab
       - name: Use the students' tools
         working-directory: lab

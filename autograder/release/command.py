@@ -17,7 +17,6 @@ from autograder.release.otter import generate as otter
 
 
 def build(out: Path, config: Config) -> None:
-    completeness.require_every_step()
     handout = contents.student(config)
     with ThreadPoolExecutor() as meanwhile:
         generating = meanwhile.submit(otter.generate, config) if otter.installed() else None
