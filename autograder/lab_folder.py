@@ -9,7 +9,7 @@ from autograder.errors import LabError
 from autograder.harness.assignment import Description, Task
 
 # The build gives these to students, but a submission has no use for them.
-NOT_GIVEN_TO_CODE = ("README.md", "check.py", "pytest.ini", "requirements.txt")
+NOT_GIVEN_TO_CODE = ("README.md", "requirements.txt", "lab.ipynb")
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,9 @@ def problems(tasks: Sequence[Task], solutions: Mapping[str, str], checks: Path) 
             yield f"{path} would never run; move it to {checks / 'public'}"
         if path.stem.removeprefix("test_") not in names:
             yield f"{path} is named after no task, so its checks would never run; the tasks are {', '.join(names)}"
+        for module in re.findall(rb"(?m)^(?:import|from) (\w+)", path.read_bytes()):
+            if (name := module.decode()) + ".py" in solutions:
+                yield f"{path} imports {name}; take it as a fixture instead, as in def test_example({name})"
     for task in tasks:
         if names.count(task.name) > 1:
             yield f"two tasks are called {task.name}; rename one"

@@ -9,6 +9,8 @@ from autograder.errors import LabError
 from support import FULL, kmeans_lab, part_scores, python
 from uploads import as_folder
 
+RUBRIC = "[manual.a]\npoints = 1\nrubric."
+
 
 def grade(path, tmp_path, *options):
     run = kmeans_lab("grade", path, "--out", tmp_path / "out", *options)
@@ -62,6 +64,17 @@ def test_config_sets_points_bonus_and_release(tmp_path):
         ('skip = ["variance"]', "variance cannot be skipped, because elbow .extra 3. needs it"),
         ("[manual]\ntotal = 1", "manual.total needs another name"),
         ("course = Intro", "line 1"),
+        ('timezone = "America/New York"', "no time zone 'America/New York'; did you mean America/New_York?"),
+        ('[limits]\nseconds = 1\nattempt = "best"', r"attempt is below the line \[limits\]; move it up"),
+        ("[points]\nout_of = 20", r"out_of is below the line \[points\]; move it up"),
+        ("[manual.a]\npoints = 1\nseed = 2", r"seed is below the line \[manual.a\]; move it up"),
+        ("[manual.a]\nrubric = {}", "manual.a needs points = "),
+        ("[manual.a]\npoints = 1\nrubrik = {}", "did you mean manual.a.rubric?"),
+        (RUBRIC + 'b = { points = 1, text = "B" }', "manual.a.rubric.b.points must be a number <= 0"),
+        (RUBRIC + '"b+c" = { points = -1, text = "B" }', "needs another name: one word"),
+        (RUBRIC + 'b = { points = -1, text = " " }', "manual.a.rubric.b needs a text"),
+        ('libraries = ["numpie"]', "libraries names numpie, which is not installed"),
+        ('lab = "nowhere"', "the folder .*nowhere.solution is missing"),
     ],
 )
 def test_bad_config_names_the_cause(tmp_path, text, problem):
