@@ -1,1 +1,1 @@
-"""The instructor's side of the k-means lab: checks, graders and releases."""
+"""Builds, checks and grades a programming lab."""

@@ -104,8 +104,9 @@ def likely_name(path: PurePosixPath, assignment: Assignment | None = None) -> st
     if TEST_FILE.search(stem) or {*NOT_THEIR_OWN, *assignment.given}.intersection(path.parts):
         return None
     same_kind = [file for file in assignment.all_files if Path(file).suffix.lower() == suffix]
-    names = [file for file in same_kind if re.search(_spellings(file), stem)]
-    return names[0] if len(names) == 1 else None
+    longest_first = "|".join(map(_spellings, sorted(same_kind, key=len, reverse=True)))
+    names = {proper_name(found + suffix, assignment) for found in re.findall(longest_first, stem)} - {None}
+    return names.pop() if len(names) == 1 else None
 
 
 def _split(name: str, files: list[str]) -> tuple[str, str]:

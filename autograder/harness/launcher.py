@@ -169,7 +169,7 @@ class _Server:
         shutil.rmtree(self._scratch.parent, ignore_errors=True)  # A server that was killed has left it behind.
 
 
-def _start_failure(log: IO[bytes], status: int) -> GraderFault:
+def _start_failure(log: IO[bytes], status: int) -> BaseException:
     if status in KILLED_FROM_OUTSIDE:
         return MachineFault(f"a worker was killed by signal {-status} as it started")
     log.seek(0)

@@ -41,6 +41,8 @@ def is_mutable(value: Any) -> bool:
 def literal(value: Any) -> str:
     """Code for a value. An object that stays in the worker has its own, as `_code`."""
     kind = kind_of(value)
+    if type(value) in (list, tuple) and {int, str}.issuperset(map(type, value)):
+        return repr(value)
     if kind == "array":
         return f"numpy.array({literal(value.tolist())})"
     if kind == "dict":

@@ -98,7 +98,7 @@ class Table:
         number, items, *dtype = parts
         if kind == "array":
             return self._array(number, items, *dtype)
-        values = [self.decode(item) for item in items]
+        values = [item if type(item) in SCALARS else self.decode(item) for item in items]
         keys = values[::2] if kind == "dict" else values if kind.endswith("set") else []
         if len(keys) - len(set(map(hash, keys))) > MAX_EQUAL_HASHES:
             raise ValueError("too many keys have one hash")
@@ -106,15 +106,10 @@ class Table:
             return IMMUTABLE[kind](values)
         if number not in self.objects:
             self.add(number, MUTABLE[kind]())
-        container, base = self.objects[number], MUTABLE[kind]
-        content = list(zip(keys, values[1::2], strict=True)) if kind == "dict" else values
-        filled = type(container) if isinstance(container, dict) else base
-        filled.clear(container)
-        if kind == "dict":
-            for key, value in content:
-                container[key] = value
-        else:
-            (base.update if kind == "set" else base.extend)(container, content)
+        container = self.objects[number]
+        container.clear()
+        content = dict(zip(keys, values[1::2], strict=True)) if kind == "dict" else values
+        (container.update if kind in ("dict", "set") else container.extend)(content)
         return container
 
     def decode_object(self, number: int, *_: Any) -> Any:

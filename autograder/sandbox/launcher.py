@@ -67,8 +67,6 @@ class ConfinedLauncher(Launcher):
             return "on macOS that needs the nono library, so install the kit with Python 3.10 to 3.14"
         try:
             reason = self._run_canary(plotting)
-        except MachineFault:
-            raise
         except GraderFault as error:
             return str(error)
         if not reason:

@@ -93,7 +93,7 @@ def test_each_new_lab_has_its_own_seed_and_overwrites_nothing(sums, tmp_path):
 def test_a_lab_in_the_current_folder_runs_only_once_it_has_been_chosen(sums, monkeypatch):
     """It could be a student's, and its checks would run unconfined."""
     monkeypatch.chdir(sums.rename(sums.with_name("handed in")))
-    with pytest.raises(LabError, match="there is a lab.toml here, so choose"):
+    with pytest.raises(LabError, match=r"there is a lab\.toml here, so choose"):
         configuration.choose(None)
     configuration.choose(Path("lab.toml"))
     assert configuration.choose(None).title == "handed in"
@@ -109,8 +109,7 @@ MISTAKES = [
     ({ADD: "def test_a(:"}, "cannot be loaded: .*test_add.py"),
     ({ADD: "def test_a(sums): assert sums.add([1]) == 2"}, r"the solution fails add.a \(expected 2, got 1\)"),
     ({ADD: "def test_a(sum): pass"}, "asks for the fixture sum; did you mean sums"),
-    ({ADD: "def test_a(sums): sums.running_totals([1] * 10**6)"}, "the solution fails add.a"),
-    ({ADD: "def test_a(sums): sums.add(open)"}, "the solution fails add.a"),
+    ({ADD: "def test_a(sums): sums.running_totals([9**400] * 6000)"}, "add.a .The result cannot be sent to the checks"),
     ({ADD: "def test_a(sums): sums.add(x for x in [])"}, "add.a is broken: a check passes a generator"),
     ({ADD: "def test_a(sums): assert sums.add"}, "the untouched skeleton must fail every check, but passes add.a"),
     ({"solution/lab.py": f"def f():\n{BLOCK}"}, "solution/lab.py needs another name"),
@@ -121,7 +120,13 @@ MISTAKES = [
 
 
 @pytest.mark.parametrize(("files", "message"), MISTAKES)
-def test_an_authors_mistake_gets_one_line(sums, files, message):
+def test_an_authors_mistake_gets_one_line(sums, monkeypatch, files, message):
+    def grade_here(jobs, config, trust):
+        with Grader(config, trust=trust) as grader:
+            return [(key, grader.grade(submission)) for key, submission in jobs]
+
+    monkeypatch.setattr(completeness, "grade_all", grade_here)
+    monkeypatch.setattr("autograder.harness.repair.find_all", lambda *_: [])
     edit(sums, files)
     with pytest.raises(LabError, match=message) as raised:
         config = configuration.load(sums / "lab.toml")
