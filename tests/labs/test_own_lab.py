@@ -26,6 +26,9 @@ SHOP = Path(__file__).parents[1] / "shop"
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
+    # A command reads one lab, but these tests read many, whose files of checks have the same module names.
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("public", "hidden")]:
+        del sys.modules[name]
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.delenv(paths.CONFIG_VARIABLE)
 
