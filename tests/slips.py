@@ -123,7 +123,7 @@ NEIGHBOURS = {Kind.OPERATOR: words.OPERATORS, Kind.KEYWORD: words.KEYWORDS, Kind
 
 
 def slips(style, written):
-    """Yield each slip's task, its kind, its changed lines and its submission. `written` is that of the style's result."""
+    """Yield each slip's task, kind, changed lines and submission. `written` has each task's file and lines."""
     files, seen = changed(**STYLES[style]).files, set()
     for task, (file, numbers) in written.items():
         lines = files[file].decode().split("\n")

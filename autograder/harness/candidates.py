@@ -7,7 +7,6 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 import pytest
 
-from autograder.harness import diagnoses
 from autograder.harness.assignment import Task
 from autograder.harness.crashes import Crash
 from autograder.harness.failure import fail
@@ -25,7 +24,6 @@ MAX_STEPS = 1_500_000
 MAX_CHECK_RUNS = 120
 MAX_STOPPED = 2  # Runs that the count of lines could not stop, so that they took all their time or memory.
 MAX_CASES = 4  # Each edit is tried on at most so many failing cases.
-HEADERS = (diagnoses.CHANGED_HEADER.id, diagnoses.NOT_A_PROPERTY.id, diagnoses.MISSING_DEFINITION.id)
 
 
 class Change(msgspec.Struct):
@@ -60,9 +58,11 @@ def unloadable_changes(program: Program, task: Task, failed: Judged) -> list[Cha
     if problem := next((each for each in program.problems(task) if not each.too_new), None):
         program.connection.use_worker(False)
         return _ask(program, list[Change], "syntax_changes", source, skeleton, problem.function, problem.line)
-    if failed.failure and failed.failure.finding.diagnosis in HEADERS and (names := program.changed_headers(task)):
+    detail = failed.failure.finding.detail if failed.failure else ""
+    miscalled = [name for name in task.functions if f"{name}() takes" in detail]
+    for name in program.changed_headers(task) or miscalled:
         program.connection.use_worker(False)
-        return _ask(program, list[Change], "header_changes", source, skeleton, names[0])
+        return _ask(program, list[Change], "header_changes", source, skeleton, name)
     return []
 
 

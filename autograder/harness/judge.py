@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from autograder.harness import diagnoses
 from autograder.harness.assignment import Task
 from autograder.harness.crashes import Crash
-from autograder.harness.failure import Failure, GraderFault, outcome_of
+from autograder.harness.failure import Failure, GraderFault, NotJudged, outcome_of
 from autograder.harness.lab import Lab, Shared
 from autograder.harness.plugin import Check, Session
 from autograder.harness.program import Program
@@ -48,7 +48,10 @@ class Judge:
         """Run these checks in a new worker, so that nothing that an earlier hidden check showed can reach them."""
         program.connection.end_worker()
         shared = Shared(program, None if searching else self.pictures, searching=searching)
-        return list(filter(None, (self._judge(shared, check) for check in checks)))
+        judged: list[Judged] = []
+        for check in checks:
+            judged += filter(None, [self._judge(shared, check, [each.verdict for each in judged])])
+        return judged
 
     def lab(self, shared: Shared, check: Check, stand_ins: tuple[str, ...]) -> Lab:
         lab: Lab = self.session.assignment.fixture_class(
@@ -57,7 +60,7 @@ class Judge:
         lab.stand_ins = stand_ins
         return lab
 
-    def _judge(self, shared: Shared, check: Check) -> Judged | None:
+    def _judge(self, shared: Shared, check: Check, before: Sequence[Verdict]) -> Judged | None:
         """A skipped check has no verdict. Any exception that is not a failure is the grader's fault."""
         passed = Verdict(check.id, check.task, self.task.part, check.title, check.hidden, check.weight, Outcome.PASSED)
         try:
@@ -72,7 +75,11 @@ class Judge:
             return Judged(check, passed)
         finding = reported.finding
         detail, case = printable(finding.detail[:LONGEST_DETAIL]), printable(finding.case)
-        finding = replace(finding, diagnosis=finding.diagnosis or check.rule, detail=detail, case=case)
+        # A finding without a diagnosis is known by its check, or else by the failure that kept this one from running.
+        causes = [
+            v.finding.diagnosis for v in before if v.finding and (v.finding.detail, v.finding.case) == (detail, case)
+        ]
+        finding = replace(finding, diagnosis=finding.diagnosis or [*causes, check.rule][0], detail=detail, case=case)
         # Code that answers as the placeholder does is not unwritten if the student has worked on it.
         if failure and not finding.crashed and shared.program.written(self.task):
             failure.unwritten = reported.unwritten = False
@@ -83,8 +90,9 @@ class Judge:
 
         Returns the stand-ins and the failure that show this task's own mistake, and the failure to report.
         """
-        if unreadable := shared.program.obstacle(self.task):
-            return (), unreadable, unreadable
+        if obstacle := shared.program.obstacle(self.task):
+            obstacle = obstacle if check is self.checks[0] else NotJudged(obstacle.finding)
+            return (), obstacle, obstacle
         stand_ins = tuple(name for name in self.task.needs if check.isolated or not self._has_passed(name, check))
         first = self.session.run(check, self.lab(shared, check, stand_ins))
         if not (first and stand_ins):

@@ -82,7 +82,7 @@ class Collector:
                 ids.remove(str(twin))
         parameters, marker = "-".join(ids), item.get_closest_marker("weight")
         name = item.originalname.removeprefix("test_")
-        title = (inspect.getdoc(item.function) or item.originalname).splitlines()[0]
+        title = (inspect.getdoc(item.function) or name.replace("_", " ")).splitlines()[0]
         return Check(
             item,
             task.name,
@@ -112,7 +112,7 @@ class Session(Collector):
                 patch.setenv(name, value)
             threading.Thread(target=self._main, args=[arguments], daemon=True).start()
             self._collected.wait()
-        if not self.checks:
+        if self._problem:
             raise GraderFault(self._problem)
 
     def run(self, check: Check, lab: Lab) -> Failure | None:
@@ -146,7 +146,7 @@ class Session(Collector):
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if not session.testsfailed:
-            self.checks = list(filter(None, map(self.as_check, session.items)))
+            self.checks, self._problem = list(filter(None, map(self.as_check, session.items))), ""
             self._collected.set()
             threading.Event().wait()
         return True

@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -190,7 +189,7 @@ class Program:
         self.connection.use_worker(self._plots(file))
         student = {name.removesuffix(".py"): module.codes or [] for name, module in self._modules.items()}
         allowed = [*self.assignment.libraries.allowed, *self.assignment.given_modules]
-        data = [str(self.assignment.helpers / name) for name in self.assignment.given if Path(name).stem not in allowed]
+        data = [str(self.assignment.helpers / name) for name in self.assignment.given_data]
         step = "\n".join(["loader.install(*arguments)", *lines])
         self.connection.call(step, IMPORT_TIME, arguments=(student, dict(support or {}), allowed, data, self._patch))
 

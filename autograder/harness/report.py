@@ -96,7 +96,10 @@ def _check(verdict: Verdict, of_task: Sequence[Verdict]) -> Iterator[str]:
     title = f"{MARKS[verdict.outcome]} {'[hidden] ' * verdict.hidden}{verdict.title}"
     yield from _row(title, f"{verdict.score:g}/{verdict.points:g}")
     if verdict.finding and first_with_same_cause(verdict, of_task) is not verdict:
-        yield INDENT + (NOT_JUDGED if verdict.outcome is Outcome.NOT_JUDGED else "For the same reason as above.")
+        if verdict.outcome is not Outcome.NOT_JUDGED:
+            yield f"{INDENT}For the same reason as above."
+        elif verdict is [each for each in of_task if each.outcome is Outcome.NOT_JUDGED][-1]:
+            yield from wrapped("A ? is a rule that could not be judged, because of the mistake above.", INDENT)
     elif text := message(verdict):
         case = verdict.finding.case if verdict.finding and text.startswith(verdict.finding.case) else ""
         yield from (INDENT + line for line in case.splitlines())  # Code is never wrapped, so that it can be pasted.

@@ -18,7 +18,6 @@ from autograder.harness.submission import Submission
 def run_checks(
     submission: Submission,
     launcher: Launcher,
-    lab_class: object = None,
     *,
     seed: int | None = None,
     tasks: Collection[str] = (),

@@ -8,7 +8,6 @@ import pytest
 
 from autograder import paths
 from autograder.audit.catalogue import changed
-from autograder.checks.lab import KMeansLab
 from autograder.grading import results_json
 from autograder.harness.failure import GraderFault
 from autograder.harness.launcher import Launcher
@@ -64,7 +63,7 @@ SIZES = "def sizes(self, plus):\n    return dict(zip(['first', 'second'], [len(c
 def run_with(config, folder, files, seed=None):
     lab = dataclasses.replace(config.lab, checks=as_folder(folder, files))
     with closing(Launcher(lab, None)) as launcher:
-        return run_checks(changed(methods=SIZES), launcher, KMeansLab, seed=seed, tasks=["map"])
+        return run_checks(changed(methods=SIZES), launcher, seed=seed, tasks=["map"])
 
 
 def test_pytest_means_what_it_means_anywhere(config, tmp_path):

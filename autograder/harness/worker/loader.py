@@ -67,7 +67,7 @@ def start_afresh(patch: Patch | None) -> None:
         sys.modules.pop(name, None)
     _empty_folder()
     for path in _data_files:
-        shutil.copyfile(path, Path(path).name)
+        (shutil.copytree if Path(path).is_dir() else shutil.copyfile)(path, Path(path).name)
     _seed_generators()
     _patches.clear()
     if patch:

@@ -1,5 +1,6 @@
 """Edits for code that cannot be run as it is: a syntax error, a changed header, or a missing import or slot."""
 
+import builtins
 import keyword
 import re
 import sys
@@ -18,7 +19,12 @@ MISTYPED = {
     **{")": ["]", "}"], "]": [")", "}"], "}": [")", "]"], "(": ["["], "[": ["("]},
 }
 MISUSED = {"else": ["elif"], "elif": ["else", "if"], "elseif": ["elif"], "of": ["in"], "break": ["return"]}
-REWRITES = ((r"\belse\s+if\b", "elif"), (r"\bprint\s+([^#]*\S)", r"print(\1)"), ("[\u201c\u201d\u2018\u2019]", '"'))
+REWRITES = (
+    (r"\belse\s+if\b", "elif"),
+    (r"\bprint\s+([^#]*\S)", r"print(\1)"),
+    ("[\u201c\u201d\u2018\u2019]", '"'),
+    (r"(?<=\w)\(([^()]*)\)(?=\s*[-+*]?=[^=])", r"[\1]"),
+)
 COMMON_MODULES = ("math", "random", "statistics", "copy", "collections", "itertools", "functools", "string")
 
 
@@ -86,6 +92,14 @@ def _in_line(lines: list[str], row: int) -> Iterator[Change]:
     for pattern, new in REWRITES:
         if re.search(pattern, lines[row]):
             yield Change(Kind.PUNCTUATION, row + 1, row, row + 1, [re.sub(pattern, new, lines[row])])
+    known = {*re.findall(r"\w+", "\n".join(lines)), *dir(builtins), *"0123456789"} if unbalanced < 0 else set()
+    # Without its opening bracket, a call or an index is one long word that occurs nowhere else.
+    for token in (token for token in found if known and "\n".join(lines).count(token.text) == 1):
+        splits = [(token.text[:place], token.text[place:]) for place in range(1, len(token.text))]
+        for left, right in sorted((pair for pair in splits if pair[1] in known), key=lambda pair: pair[0] not in known)[
+            :2
+        ]:
+            yield from (token.replaced(lines, left + mark + right, Kind.PUNCTUATION) for mark in "([")
     for token in reversed(found):
         yield from (token.replaced(lines, token.text + mark, Kind.PUNCTUATION) for mark in missing)
         yield from (token.replaced(lines, text, Kind.OPERATOR) for text in MISTYPED.get(token.text, ()))

@@ -22,6 +22,7 @@ NAMES = (
     *("keys values items", "upper lower", "floor ceil", "sort reverse", "sorted reversed", "list tuple set"),
     *("startswith endswith", "randint randrange", "strip split", "range enumerate"),
 )
+KEYWORD_ARGUMENTS = ("key", "reverse", "default", "start", "sep", "end")
 INFINITY = 'float("inf")'
 LARGE = 99  # A number from here up may stand for infinity.
 
@@ -40,6 +41,8 @@ class Scope:
         self.parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
         stored = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
         self.variables = list(dict.fromkeys(self.parameters + stored))
+        names = dict.fromkeys(node.id for node in nodes if isinstance(node, ast.Name))
+        self.undefined = [name for name in names if not self.is_defined(name)]
         self.own_attributes = _attributes(self.values["self"]) if "self" in self.values else []
 
     def is_defined(self, name: str) -> bool:
@@ -103,6 +106,9 @@ def _numbers(text: str, before: str) -> Iterator[str]:
 
 def _name(scope: Scope, name: str, before: str, after: str) -> Iterator[tuple[str, Kind]]:
     is_unset = not scope.is_defined(name) or f"'{name}'" in str(scope.error) * isinstance(scope.error, NameError)
+    if before.endswith(("(", ",")) and re.match("=(?!=)", after):  # It names an argument, and is no variable.
+        yield from ((other, Kind.SPELLING) for other in nearest(name, [*KEYWORD_ARGUMENTS, *scope.variables], 1, 0.7))
+        is_unset &= before.count("(") == before.count(")")
     kind = Kind.SPELLING if is_unset else Kind.NAME
     for attribute in nearest(name, scope.own_attributes, 2, 0.7 if is_unset else 1):
         yield f"self.{attribute}", kind
@@ -114,6 +120,8 @@ def _name(scope: Scope, name: str, before: str, after: str) -> Iterator[tuple[st
         modules = [(key, value) for key, value in scope.values.items() if isinstance(value, type(ast))]
         yield from ((f"{key}.{name}", kind) for key, module in modules if hasattr(module, name))
         yield from [("None", kind)] * (name.lower() in ("null", "nil"))
+    if name in scope.variables and re.match(r"[\w\s,()]*(=(?!=)|\bin\b)", after):  # It is given a value here.
+        yield from ((other, Kind.SPELLING) for other in scope.undefined)
     if (name in scope.variables or is_unset) and name != "self":
         others = [
             other for other in nearest(name, scope.variables, 12) if other != "self" and _fits(scope, other, after)
