@@ -57,7 +57,7 @@ def test_a_second_lab_goes_through_every_route(tmp_path, monkeypatch):
     home = as_folder(out / "shop", solved | {"stock.py": solved["stock.py"].replace(b"-= number", b"+= number")})
     report = python("check.py", "--zip", cwd=home).stdout
     assert re.search(r"expected \{'tea': \d+\}, got \{'tea': \d+\}", report)
-    assert "changing one operator on line 20" in report
+    assert "changing one operator on line 19" in report
     assert "stock1.sell('tea', number=3)" in python("check.py", "stock", "--debug", cwd=home).stdout + (
         home / "failing_case.py"
     ).read_text("utf-8")
