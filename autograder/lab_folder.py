@@ -1,5 +1,6 @@
 """Reads a lab's folder, and describes the lab that is in it."""
 
+import re
 import runpy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 from autograder import libraries, paths, skeleton, task_table
 from autograder.errors import LabError
 from autograder.harness.assignment import Description, Task
+from autograder.harness.worker import quota
 
 # The build gives these to students, but a submission has no use for them.
-NOT_GIVEN_TO_CODE = ("README.md", "requirements.txt", "lab.ipynb")
+NOT_GIVEN_TO_CODE = re.compile(r"requirements\.txt|.*\.(md|pdf|html|docx|pptx|ipynb)", re.IGNORECASE)
+MAX_DATA_BYTES, MAX_DATA_FILES = quota.MAX_BYTES // 2, quota.MAX_FILES // 2  # They are copied to a worker's folder.
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,13 @@ def read(folder: Path | None, allowed: tuple[str, ...]) -> LabFolder:
 def _plain(root: Path, tasks: tuple[Task, ...]) -> Description:
     """Describe a lab that has no description of its own."""
     handed_in = {name for task in tasks for name in (task.file, *task.other_files)}
-    files = [path.relative_to(root / "student") for path in paths.files_under(root / "student")]
-    given = sorted({file.parts[0] for file in files} - {*handed_in, *NOT_GIVEN_TO_CODE})
+    student = root / "student"
+    files = [path.relative_to(student) for path in paths.files_under(student)]
+    given = sorted({file.parts[0] for file in files if not NOT_GIVEN_TO_CODE.fullmatch(file.name)} - handed_in)
     code = {file.parts[0] for file in files if file.suffix == ".py"}
     data = tuple(name for name in given if name not in code)
+    sizes = [(student / file).stat().st_size for file in files if file.parts[0] in data]
+    if sum(sizes) > MAX_DATA_BYTES or len(sizes) > MAX_DATA_FILES:
+        most = f"{MAX_DATA_FILES} data files and {MAX_DATA_BYTES // 2**20} MB"
+        raise LabError(f"{student} may hold at most {most}; move those that no check needs to {root / 'assets'}")
     return Description(name=root.name, title=root.name, tasks=tuple(tasks), given=tuple(given), given_data=data)

@@ -9,7 +9,7 @@ ANOTHER = "def g():\n    {}\n    return 43\n    {}\n"
 
 
 def test_the_committed_skeleton_is_the_derived_one():
-    for name, content in skeletons().items():
+    for name, content in skeletons(paths.SOLUTION).items():
         assert (paths.STUDENT / name).read_text("utf-8") == content, "run `make skeleton`"
 
 

@@ -118,6 +118,8 @@ MISTAKES = [
     ({"solution/lab.py": f"def f():\n{BLOCK}"}, "solution/lab.py needs another name"),
     ({"solution/more.py": "# BEGIN SOLUTION\nx = 1\n# END SOLUTION"}, "has a block outside any function"),
     ({"solution/more.py": "x = 1"}, "a given file goes in student/"),
+    ({"lab.toml": "seed = 1"}, 'needs the line lab = "."'),
+    ({"student/words.txt": "a" * 5_000_000}, "may hold at most 50 data files and 4 MB"),
     ({"checks/tasks.py": "TASKS = Task"}, "tasks.py cannot be loaded: NameError"),
 ]
 

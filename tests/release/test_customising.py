@@ -14,6 +14,9 @@ from uploads import as_folder
 
 RECIPE = (paths.KIT / "docs" / "checks.md").read_text("utf-8").partition("## Adding a task")[2].partition("\n## ")[0]
 METHOD, SECTION, ROW, CHECKS = re.findall(r"^```\w+\n(.*?)^```", RECIPE, re.MULTILINE | re.DOTALL)[:4]
+NEW_FILE = "def gap(a, b):\n    # BEGIN SOLUTION\n    return abs(a - b)\n    # END SOLUTION\n"
+NEW_CHECK = "def test_gap(gap):\n    assert gap.gap(1, 4) == 3\n"
+NEW_ROW = '    Task("gap", "extra 5", "gap", 2, "gap.py", ("gap",), extra=True),\n'
 
 
 @pytest.fixture
@@ -41,24 +44,29 @@ def test_the_recipe_for_adding_a_task_works_and_build_names_each_missing_step(ki
     insert(kit / "solution/cluster.py", "    @property\n    def variance", f"{METHOD}\n")
     assert "has a block in Clustering.farthest, but no row" in run(kit, "build").stderr
     insert(kit / "autograder/checks/tasks.py", '    Task("honor"', ROW)
-    assert "write autograder/checks/public/test_farthest.py" in run(kit, "build").stderr
+    assert f"write {kit}/autograder/checks/public/test_farthest.py" in run(kit, "build").stderr
     (kit / "autograder/checks/public/test_farthest.py").write_text(CHECKS, "utf-8")
     assert "has no section for farthest" in run(kit, "build").stderr
     insert(kit / "student/README.md", "## Two experiments", f"{SECTION}\n")
-    assert "105 points" in run(kit, "build").stdout
+    # A task may also have a file of its own.
+    as_folder(kit, {"solution/gap.py": NEW_FILE, "autograder/checks/public/test_gap.py": NEW_CHECK})
+    insert(kit / "autograder/checks/tasks.py", '    Task("honor"', NEW_ROW)
+    insert(kit / "student/README.md", "## Two experiments", '{{ task("gap") }}\n\n')
+    assert "107 points" in run(kit, "build").stdout
 
     student = kit / "build" / "kmeans-lab"
-    assert "Part `farthest`, 5 points" in (student / "README.md").read_text("utf-8")
+    assert "5 points. Check with `python check.py farthest`" in (student / "README.md").read_text("utf-8")
     assert "not written yet" in python("check.py", "farthest", cwd=student).stdout
     audit = run(kit, "audit", "internals", "one list for all", "returns the label", "a sum", "no guard")
     assert audit.returncode == 0, audit.stdout
-    assert "Score: 105/105" in run(kit, "grade", "solution").stdout
+    assert "Score: 107/107" in run(kit, "grade", "solution").stdout
+    assert "raise NotImplementedError" in (student / "gap.py").read_text("utf-8")
 
     wrong = (kit / "solution/cluster.py").read_text("utf-8").replace("return max(", "return min(")
     as_folder(kit / "wrong", {"cluster.py": wrong.encode()})
-    assert "farthest 2  honor" in run(kit, "grade", "wrong").stdout
+    assert "farthest 3.75  gap 0" in run(kit, "grade", "wrong").stdout
     as_folder(kit / "unwritten", changed().files)
-    assert "Score: 100/105" in run(kit, "grade", "unwritten").stdout
+    assert "Score: 100/107" in run(kit, "grade", "unwritten").stdout
 
 
 @pytest.mark.parametrize(
