@@ -117,7 +117,6 @@ REWRITES = {
         (r"\[(i|index)\]", r"[\1 + 1]"),
     ],
     Kind.CALL: [(r"\b(?:enumerate|list|range)\(([\w.]+)\)", r"\1"), (r"range\(len\(([\w.]+)\)\)", r"range(\1)")],
-    Kind.HEADER: [],
 }
 NEIGHBOURS = {Kind.OPERATOR: words.OPERATORS, Kind.KEYWORD: words.KEYWORDS, Kind.NAME: words.NAMES}
 
@@ -189,6 +188,9 @@ def _in_function(lines, function, own):
                 [line[4:] for line in lines[whole]],
             ),
         )
+    if any("self._moves" in lines[number - 1] for number in own):
+        without = [line.replace('"_moves", ', "") for line in lines]
+        yield Kind.SLOT, [line for number, line in enumerate(without, 1) if number in own or "self._moves" not in line]
     for module in ("math", "random"):
         if any(f"{module}." in lines[number - 1] for number in own):
             yield Kind.IMPORT, [line for line in lines if line != f"import {module}"]
@@ -210,6 +212,6 @@ def _in_function(lines, function, own):
             if node is parent.body[-1] and isinstance(parent, (ast.For, ast.While)):
                 yield Kind.REMOVAL, replaced(span(node), [*text, f"{margin}break"])
             if re.fullmatch(r"\s*\w+ = (0|\[\]|False)", text[0]):
-                yield Kind.ADDITION, replaced(span(node), [])
+                yield Kind.FIRST_VALUE, replaced(span(node), [])
             if re.fullmatch(r"\s*return \w+", text[0]) and earlier:
                 yield Kind.RETURN, replaced(span(node), [])

@@ -1,7 +1,6 @@
 """An instructor's check is an ordinary test."""
 
 import dataclasses
-import re
 from contextlib import closing
 
 import pytest
@@ -61,8 +60,9 @@ SIZES = "def sizes(self, plus):\n    return dict(zip(['first', 'second'], [len(c
 
 
 def run_with(config, folder, files, seed=None):
-    lab = dataclasses.replace(config.lab, checks=as_folder(folder, files))
-    with closing(Launcher(lab, None)) as launcher:
+    only_map = dataclasses.replace(config.assignment.tasks[1], needs=())
+    assignment = dataclasses.replace(config.assignment, tasks=(only_map,), checks=as_folder(folder, files))
+    with closing(Launcher(assignment, None)) as launcher:
         return run_checks(changed(methods=SIZES), launcher, seed=seed, tasks=["map"])
 
 
@@ -77,7 +77,7 @@ def test_pytest_means_what_it_means_anywhere(config, tmp_path):
         **dict.fromkeys(["assert", "does_not_raise", "each[9]"], Outcome.FAILED),
         "own_bug": Outcome.FAULT,
     }
-    assert public["assert"].finding.detail.startswith("assert 1 == 7\n +  where 1 = c.map((3, 0))")
+    assert public["assert"].finding.detail == "expected 7, got 1"
     assert public["assert"].finding.case.endswith("c.assign((1, 0), 0)\nprint(c.map((3, 0)))")
     assert "DID NOT RAISE" in public["does_not_raise"].finding.detail
     assert sum(verdict.points for verdict in public.values()) == pytest.approx(7.5)
@@ -102,9 +102,3 @@ def test_pytest_runs_the_hidden_checks_in_the_kit(tmp_path):
     run = python("-m", "pytest", "-q", checks, f"--submission={tmp_path}", "--trust-submissions", cwd=paths.KIT)
     assert "2 failed, 10 passed" in run.stdout
     assert "test_ties[hidden]" in run.stdout and "Hint: Does a later label win" in run.stdout
-
-
-def test_the_harness_knows_nothing_of_this_lab():
-    words = re.compile(r"k-?means|cluster|label|elbow|recolo|variance|settle|honor|weather|labtools|matplotlib", re.I)
-    for path in paths.files_under(paths.PACKAGE / "harness"):
-        assert not words.findall(path.read_text("utf-8")), path

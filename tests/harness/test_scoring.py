@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from autograder.errors import LabError
-from autograder.harness.result import Finding, Outcome, Result, Verdict
+from autograder.harness.result import Edit, Finding, Outcome, Repair, Result, Verdict
 
 
 def failing(*weights):
@@ -33,3 +33,46 @@ def test_a_waiver_awards_a_check_and_its_twin(config):
 def test_a_misspelt_waiver_is_refused(config):
     with pytest.raises(LabError, match=r"did you mean map\.rule0"):
         replace(config, waive=("map.rul0",)).scored(failing(1))
+
+
+def with_findings(*findings):
+    outcomes = {None: Outcome.PASSED, "?": Outcome.NOT_JUDGED}
+    verdicts = [
+        Verdict(
+            f"map.rule{n}",
+            "map",
+            "map",
+            "",
+            False,
+            1,
+            outcomes.get(each, Outcome.FAILED),
+            Finding("x") if each == "?" else each,
+        )
+        for n, each in enumerate(findings)
+    ]
+    return Result(tuple(verdicts))
+
+
+KNOWN, UNKNOWN = Finding("known", keeps=0.6), Finding("unknown")
+
+
+@pytest.mark.parametrize(
+    ("findings", "score"),
+    [
+        ((KNOWN, KNOWN, KNOWN, "?"), 6),
+        ((KNOWN, KNOWN, KNOWN, UNKNOWN), 4.5),
+        ((KNOWN, None, None, None), 7.5),
+        ((UNKNOWN, "?", "?", "?"), 0),
+        ((KNOWN, Finding("other", keeps=0.5), KNOWN, None), 3),
+    ],
+)
+def test_a_known_mistake_keeps_its_share_of_what_it_explains(config, findings, score):
+    assert replace(config, points={"map": 20}).scored(with_findings(*findings)).score == score
+
+
+def test_a_waived_check_counts_for_the_repaired_code_too(config):
+    repair = Repair("map", (Edit("cluster.py", 9, "changing one name"),), ("map.rule0", "map.rule1", "map.rule2"))
+    result = replace(with_findings(*[UNKNOWN] * 4), repairs=(repair,))
+    assert replace(config, points={"map": 20}).scored(result).score == 5
+    waived = replace(config, points={"map": 20}, waive=("map.rule3",)).scored(result)
+    assert (waived.score, waived.credits[0].reason[:12]) == (7.5, "Nearly right")

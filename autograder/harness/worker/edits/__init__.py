@@ -20,6 +20,8 @@ class Kind(Enum):
 
     SPELLING = "correcting one name"
     IMPORT = "adding an import for a name"
+    FIRST_VALUE = "giving a variable a first value"
+    SLOT = "adding a name to __slots__"
     HEADER = "putting back the given header"
     PUNCTUATION = "mending the punctuation"
     STRING = "changing how a string begins"
@@ -36,7 +38,6 @@ class Kind(Enum):
     CALL = "adding or removing one call"
     ORDER = "moving one statement"
     REMOVAL = "removing one statement"
-    ADDITION = "adding one statement"
 
 
 class Change(NamedTuple):

@@ -187,7 +187,7 @@ def _additions(scope: Scope, own: Collection[int]) -> Iterator[Change]:
     if isinstance(scope.error, NameError) and (name := str(scope.error).split("'")[1:2]):
         for line in [statement.lineno for statement in body if statement.lineno in own][:1]:
             for value in ("0", "[]", '""', "True", "False"):
-                yield Change(Kind.ADDITION, line, line - 1, line - 1, [f"{margin}{name[0]} = {value}"])
+                yield Change(Kind.FIRST_VALUE, line, line - 1, line - 1, [f"{margin}{name[0]} = {value}"])
     last = body[-1]
     gives_nothing = isinstance(last, ast.Return) and ast.unparse(last) in ("return", "return None")
     if (gives_nothing or not isinstance(last, ast.Return)) and not isinstance(scope.node.returns, ast.Constant):

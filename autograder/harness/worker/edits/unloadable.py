@@ -134,4 +134,4 @@ def declarations(lines: list[str], error: BaseException | None, line: int) -> It
     if isinstance(error, AttributeError) and (missing := re.search(r"no attribute '(\w+)'", str(error))):
         for row, text in enumerate(lines):
             if (new := re.sub(r"(__slots__\s*=\s*[(\[])", rf'\1"{missing[1]}", ', text)) != text:
-                yield Change(Kind.ADDITION, row + 1, row, row + 1, [new])
+                yield Change(Kind.SLOT, row + 1, row, row + 1, [new])
