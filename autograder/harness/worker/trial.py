@@ -126,10 +126,14 @@ def header_changes(source: str, skeleton: str, name: str) -> list[dict[str, Any]
 
 
 def _listed(lines: list[str], found: Iterable[tuple[Change, Any]], crash_line: int = 0) -> list[dict[str, Any]]:
-    """Each different change once. Those at the line of a crash come first, and then the likelier kinds."""
+    """Each different change once. Those that supply a missing name come first, then those at the line of a crash."""
     kinds = {kind: place for place, kind in enumerate(Kind)}
+
+    def order(change: Change) -> tuple[bool, bool, int]:
+        return kinds[change.kind] > kinds[Kind.SLOT], change.line != crash_line, kinds[change.kind]
+
     listed: dict[object, dict[str, Any]] = {}
-    for change, function in sorted(found, key=lambda pair: (pair[0].line != crash_line, kinds[pair[0].kind])):
+    for change, function in sorted(found, key=lambda pair: order(pair[0])):
         if change.new != lines[change.start : change.end]:
             described = change._asdict() | {"kind": change.kind.value, "function": function or None}
             listed.setdefault((change.start, change.end, *change.new), described)
