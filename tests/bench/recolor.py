@@ -1,6 +1,6 @@
 """Time recolor.py beside pngquant and scikit-learn, as whole processes that read a PNG, cluster, and write a PNG.
 
-Each photo is also shrunk to one megapixel, where the time that Python takes to start matters most.
+Each photo is scaled to one megapixel, where the time that Python takes to start matters much. It takes two minutes.
 Without PHOTOS, it uses three from Debian's package mate-backgrounds, which played no part in tuning recolor.py.
 """
 
@@ -47,15 +47,15 @@ COMMANDS = {
 
 class Target(NamedTuple):
     peer: str
-    ks: tuple[int, ...]
+    k: int
     speed: float  # recolor.py is at least this many times as fast as the peer,
     error: float  # with at most this many times its squared error.
 
 
 TARGETS = [
-    Target("pngquant", (8, 16), 2, 1),
-    Target("pngquant", (256,), 0.5, 1),
-    Target("scikit-learn", (8, 16), 10, 1.02),
+    Target("pngquant", 16, 2, 1),
+    Target("pngquant", 256, 1, 1),
+    Target("scikit-learn", 16, 10, 1.02),
 ]
 
 
@@ -90,11 +90,11 @@ def run(program: str, k: int, seed: int, lab: Path, cpu: bool) -> Result:
 
 def measure(k: int, lab: Path, runs: int, cpu: bool) -> dict[str, Result]:
     """Run recolor.py and its peers in turn, and return the median time and mean error of each."""
-    programs = ["recolor.py", *(target.peer for target in TARGETS if k in target.ks)]
+    programs = ["recolor.py", *(target.peer for target in TARGETS if k == target.k)]
     results: dict[str, list[Result]] = {program: [] for program in programs}
     for seed in range(runs):
         for program in programs:
-            if seed == 0 or program != "scikit-learn":  # That one is too slow to repeat.
+            if seed < 3 or program != "scikit-learn":  # That one is too slow to repeat more often.
                 results[program].append(run(program, k, seed, lab, cpu))
     return {
         program: Result(statistics.median(r.seconds for r in each), statistics.mean(r.error for r in each))
@@ -102,13 +102,11 @@ def measure(k: int, lab: Path, runs: int, cpu: bool) -> dict[str, Result]:
     }
 
 
-def sizes(photo: Path) -> list[Image.Image]:
-    """Return the photo at one megapixel, if it is well above that, and at its own size."""
+def scaled(photo: Path, megapixels: float) -> Image.Image:
     with Image.open(photo) as file:
         picture = ImageOps.exif_transpose(file).convert("RGB")
     picture.info.clear()  # pngquant would apply a colour profile.
-    scale = (1e6 / (picture.width * picture.height)) ** 0.5
-    return [ImageOps.scale(picture, scale), picture] if scale < 0.9 else [picture]
+    return ImageOps.scale(picture, (megapixels * 1e6 / (picture.width * picture.height)) ** 0.5)
 
 
 def show(name: str, *cells: object) -> None:
@@ -118,7 +116,8 @@ def show(name: str, *cells: object) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", metavar="PHOTOS", nargs="*", type=Path, default=WALLPAPERS)
-    parser.add_argument("--runs", type=int, default=3, help="runs of recolor.py and pngquant (default: 3)")
+    parser.add_argument("--runs", type=int, default=9, help="runs of recolor.py and pngquant (default: 9)")
+    parser.add_argument("--megapixels", type=float, default=1, help="the size to scale each photo to (default: 1)")
     parser.add_argument("--cpu", action="store_true", help="measure processor time on one thread, for a busy machine")
     args = parser.parse_args()
     if not shutil.which("pngquant"):
@@ -127,29 +126,28 @@ def main() -> None:
         sys.exit(f"{missing[0]} is missing. Name some photos or, on Debian: apt install mate-backgrounds")
 
     ratios: dict[Target, list[tuple[float, float]]] = {target: [] for target in TARGETS}
-    show("photo", "megapixels", "k", "seconds", "peer", "its seconds", "speed", "error")
+    show("photo", "k", "seconds", "peer", "its seconds", "speed", "error")
     with tempfile.TemporaryDirectory() as folder:
         lab = as_folder(Path(folder), contents.student(load()) | contents.folder(paths.SOLUTION, ""))
-        sizes(paths.ASSETS / "images" / "harvest.png")[0].save(lab / "photo.png")
-        measure(8, lab, 1, args.cpu)  # Fill the caches.
-        for photo, picture in ((path, size) for path in args.photos for size in sizes(path)):
-            picture.save(lab / "photo.png")  # pngquant reads nothing but PNG.
-            size = f"{picture.width * picture.height / 1e6:.1f}"
-            for k in sorted({k for target in TARGETS for k in target.ks}):
+        scaled(paths.ASSETS / "images" / "harvest.png", 0.01).save(lab / "photo.png")
+        measure(16, lab, 1, args.cpu)  # Fill the caches.
+        for photo in args.photos:
+            scaled(photo, args.megapixels).save(lab / "photo.png")  # pngquant reads nothing but PNG.
+            for k in sorted({target.k for target in TARGETS}):
                 results = measure(k, lab, args.runs, args.cpu)
-                for target in (target for target in TARGETS if k in target.ks):
+                for target in (target for target in TARGETS if k == target.k):
                     ours, theirs = results["recolor.py"], results[target.peer]
                     speed, error = theirs.seconds / ours.seconds, (ours.error + 1) / (theirs.error + 1)
                     ratios[target].append((speed, error))
                     times = f"{ours.seconds:.2f}", target.peer, f"{theirs.seconds:.2f}"
-                    show(photo.stem, size, k, *times, f"{speed:.2f}x", f"{error:.3f}")
+                    show(photo.stem, k, *times, f"{speed:.2f}x", f"{error:.3f}")
 
     print()
     for target, found in ratios.items():
         speeds, errors = zip(*found, strict=True)
         met = sum(speed >= target.speed and error <= target.error for speed, error in found)
         print(
-            f"recolor.py against {target.peer}, k = {' and '.join(map(str, target.ks))}: "
+            f"recolor.py against {target.peer}, k = {target.k}: "
             f"{min(speeds):.2f} to {max(speeds):.2f}x as fast (target {target.speed}x), "
             f"error at most {max(errors):.3f} (target {target.error}). Met in {met} of {len(found)}."
         )

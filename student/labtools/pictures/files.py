@@ -14,17 +14,19 @@ MAX_MEGAPIXELS = 120
 
 def read(path: Path) -> Image.Image:
     """Return the picture the right way up, in mode RGB or, if some of it is transparent, RGBA."""
-    with path.open("rb") as file, warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Pillow warns of things that leave the pixels alone.
         try:
-            picture: Image.Image = Image.open(file)
-            if picture.width * picture.height > MAX_MEGAPIXELS * 10**6:
-                raise Image.DecompressionBombError
-            picture.load()
-            picture.getexif()  # Read the camera's notes, then drop them: damaged ones cannot be rewritten.
-            picture.info.pop("exif", None)
-            ImageOps.exif_transpose(picture, in_place=True)
-            return _as_rgb(picture)
+            with Image.open(path) as picture:
+                if picture.width * picture.height > MAX_MEGAPIXELS * 10**6:
+                    raise Image.DecompressionBombError
+                picture.load()
+                picture.getexif()  # Read the camera's notes, then drop them: damaged ones cannot be rewritten.
+                picture.info.pop("exif", None)
+                ImageOps.exif_transpose(picture, in_place=True)
+                return _as_rgb(picture)
+        except (FileNotFoundError, IsADirectoryError, PermissionError):
+            raise
         except Image.DecompressionBombError as error:
             raise InputError(f"{path} is too large: the limit is {MAX_MEGAPIXELS} megapixels.") from error
         except UnidentifiedImageError as error:
@@ -82,8 +84,9 @@ def check_output(path: Path, source: Path) -> None:
 def write(picture: Image.Image, path: Path) -> None:
     """Save the picture as a PNG, and make its folder if need be."""
     png = io.BytesIO()  # An older file of this name is safe until the new one is ready.
+    png.name = "picture.png"  # Given a name in place of a format, Pillow loads the code for this format alone.
     # Looking only for runs of one colour is several times faster, and suits a recoloured photo as well.
-    picture.save(png, "PNG", compress_type=zlib.Z_RLE if picture.mode == "P" else zlib.Z_DEFAULT_STRATEGY)
+    picture.save(png, compress_type=zlib.Z_RLE if picture.mode == "P" else zlib.Z_DEFAULT_STRATEGY)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(png.getvalue())
 

@@ -7,7 +7,7 @@ from PIL import Image
 from labtools.pictures.arrays import Array, channels, np, squared_distances
 from labtools.points import Point
 
-STRIP = 65536  # Work on this many pixels at a time, few enough to stay in the processor's cache.
+STRIP = 30_000  # Work on this many pixels at a time, few enough to stay in the processor's cache.
 
 
 class Pixels:

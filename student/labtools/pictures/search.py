@@ -8,32 +8,39 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+from labtools.pictures.arrays import np
+from labtools.pictures.bins import Bins
 from labtools.pictures.colour_tree import ColourTree
 from labtools.pictures.pixels import Pixels
+
+TRIES = 4
+SMALL_K = 32  # Above this, one start is enough, because one badly placed label among many matters little.
+GROUP = 16  # A round compares every bin with every label, so more labels than this are improved in groups.
 
 
 def best_clustering(pixels: Pixels, k: int, start_clustering: Callable[..., Any]) -> Any:
     """Return the best clustering that is found with start_clustering(bins, labels, settle)."""
-    # More labels need more bins, so a round's time grows with the square of k. To make up for that, a large k
-    # gets fewer tries and rounds. It needs fewer too, because one badly placed label among many matters little.
-    coarse_bins, fine_bins = 200 + 6 * k, 1000 + 12 * k
-    tries = rounds = max(1, min(6, 128 // k))
 
+    def improve(bins: Bins, labels: Any, rounds: int) -> Any:
+        for _ in range(rounds):
+            clustering = start_clustering(bins, labels, settle=False)
+            clustering.relabel()
+            # Labels creep the same way for many rounds. Moving them twice as far saves rounds (Jancey's method).
+            labels = list(map(tuple, (2 * np.array(clustering.labels) - labels).clip(0, 255).tolist()))
+        return clustering
+
+    coarse_bins, fine_bins = 400 + 4 * k, 1000 + 12 * k
     tree = ColourTree(pixels, fine_bins)
     coarse, fine = tree.bins(coarse_bins), tree.bins(fine_bins)
 
-    # The first start is nearly settled as it is, so settling it pays only when it competes with other tries.
-    best = start_clustering(coarse, coarse.merged(k), settle=tries > 1)
-    for number in range(tries - 1):
-        # Keep some of the best labels so far, more each time, and draw the others afresh.
-        keep = random.sample(best.labels, k * number // (tries - 1))
-        attempt = start_clustering(coarse, coarse.spread_out(k, keep), settle=True)
-        best = min(best, attempt, key=fine.error)
+    if k <= SMALL_K:
+        tries = [tree.bins(coarse_bins - random.randrange(200)) for _ in range(TRIES)]  # Each gives another start.
+        best = min((improve(bins, bins.merged(k), rounds=2) for bins in tries), key=fine.error)
+        labels, rounds = start_clustering(coarse, best.labels, settle=True).labels, 3
+    else:
+        labels, rounds = coarse.merged(k), 2
 
-    clustering = start_clustering(fine, best.labels, settle=False)
-    clustering.relabel()
-    for _ in range(rounds - 1):
-        if clustering.recluster() == 0:
-            break
-        clustering.relabel()
-    return clustering
+    groups = [improve(bins, group, rounds) for bins, group in fine.divided(labels, GROUP)]
+    if len(groups) == 1:
+        return groups[0]
+    return start_clustering(tree.bins(k), [label for group in groups for label in group.labels], settle=False)
