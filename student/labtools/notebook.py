@@ -36,8 +36,12 @@ def set_up(shell: Any) -> Any:
     folder = Path(__file__).parents[1]
     if problems := setup_check.problems(folder):
         raise InputError("\n".join(problems))
-    if not all(map(find_spec, (*setup_check.PACKAGES, "otter"))):
-        raise InputError("Some packages are not installed. Run the cell above, and then this one again.")
+    from autograder.home.setup_check import missing_packages
+
+    if problem := missing_packages(folder):
+        raise InputError(problem)
+    if not find_spec("otter"):
+        raise InputError(f"otter is not installed. {setup_check.install_advice()}")
     for line in setup_check.changed_files(folder):
         print(line, file=sys.stderr)
     startup.check_backend()
