@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import msgspec
 
 from autograder.audit.catalogue import BLOCKS, changed
-from autograder.checks.tasks import HANDED_IN, TASKS
+from autograder.checks.tasks import TASKS
+from autograder.harness import repair
 from autograder.harness.result import Result
 from uploads import as_folder
 
@@ -30,6 +32,11 @@ SYNTAX_BREAKS = {
 }
 
 
+def without_repair():
+    """In this block, grading leaves out the search for repairs. That is its slowest part, and changes no verdict."""
+    return mock.patch.object(repair, "find_all", lambda *_: [])
+
+
 def with_broken_syntax(block, how):
     """The solution, with this break in one block. Returns the submission and the task that it belongs to."""
     submission = changed(**{block: SYNTAX_BREAKS[how]})
@@ -40,7 +47,7 @@ def with_broken_syntax(block, how):
 
 
 def put_in(folder, submission):
-    for name in HANDED_IN:
+    for name in changed().files:
         (folder / name).unlink(missing_ok=True)
     as_folder(folder, submission.files)
 
@@ -59,8 +66,8 @@ def at_home(folder, submission):
 
 
 def public_part(result):
-    """All that a student is told of the public checks. Where a hanging program was stopped may differ."""
-    return [
+    """All that a student is told of the public checks and their credit. Where a hang was stopped may differ."""
+    return [credit for credit in result.credits if not credit.hidden] + [
         (
             v.id,
             v.outcome,
@@ -98,49 +105,39 @@ def _numbers(text):
 
 
 def _runs(output):
-    return [ast.literal_eval(re.sub(r"Sealed", "", line)) for line in output.splitlines()]
+    return [ast.literal_eval(line.replace("Sealed", "")) for line in output.splitlines()]
 
 
-# These cases print many random runs. Each of these says whether they show the mistake.
+# These cases print random runs. Each of these says whether they show the mistake.
 SHOWN_BY_RUNS = {
-    "start-replacement": lambda output: any(len(set(run)) < len(run) for run in _runs(output)),
-    "start-not-random": lambda output: len(set(output.splitlines())) == 1 and output.strip() not in ("False", "[]"),
+    "start-replacement": lambda output: any(len(set(run)) < len(run) for run in _runs(output)[0]),
+    "start-not-random": lambda output: bool(_runs(output)[0]),
+    "start-never-drawn": lambda output: output.strip() != "[]",
     "elbow-same-start": lambda output: len({run["start"] for run in _runs(output)}) <= 2,
     "elbow-own-dist-or-mean": lambda output: not any(run["given_dist_and_mean"] for run in _runs(output)),
     "elbow-unsettled": lambda output: not all(run["settled"] for run in _runs(output)),
     "elbow-one-try": lambda output: len(_runs(output)) == 2,
-    "elbow-ignores-tries": lambda output: len(_runs(output)) != 6,
     "elbow-ignores-ks": lambda output: {run["k"] for run in _runs(output)} != {2, 3},
-    "elbow-returns-early": lambda output: {run["k"] for run in _runs(output)} == {2},
-    "start-never-drawn": lambda output: output.strip() != "[]",
 }
 
 
 def repeats_its_failure(folder, submission, finding):
     """Whether the printed case, pasted into a file beside the submission, goes wrong in the way that was reported."""
-    if finding.diagnosis in ("endless-loop", "start-redraws-forever"):
+    if finding.detail.startswith("Your code was still running"):
         return run_case(folder, submission, finding.case, seconds=4)[1] == "timeout"
     output, error = run_case(folder, submission, finding.case)
     if raised := re.match(r"Your code raised (\w+)", finding.detail):
         return error.startswith(raised[1])
     if error:
         return finding.diagnosis == "start-bad-arguments" and not error.startswith("ValueError")
-    if finding.diagnosis in SHOWN_BY_RUNS and "watch_plot" not in finding.case:
-        return SHOWN_BY_RUNS[finding.diagnosis](output)
+    if finding.diagnosis in SHOWN_BY_RUNS and not SHOWN_BY_RUNS[finding.diagnosis](output):
+        return False
     if got := re.match(r"expected .*, got (.*)", finding.detail):
         last = output.splitlines()[-1]
         return last == got[1] or (_numbers(got[1]) and _is_close(_numbers(last), _numbers(got[1])))
-    reference = run_case(folder, changed(), finding.case)
-    if "for _ in range(60)" in finding.case:  # No run of the reference gives anything of this shape.
-        shapes = [
-            {re.sub(r"[^\d]+", " ", line).count(" ") for line in text.splitlines()} for text in (output, reference[0])
-        ]
-        return (
-            shapes[0] != shapes[1]
-            or bool(set(_numbers(output)) - set(_numbers(reference[0])))
-            or (len(set(output.splitlines())) > 1 == len(set(reference[0].splitlines())))
-        )
-    return (output, error) != reference
+    if run := re.match(r"(?:One|Every) run (?:started from|gave) (\(.*\))", finding.detail):
+        return run[1] in re.sub(r"Sealed\((.*?)\)", r"\1", output)
+    return (output, error) != run_case(folder, changed(), finding.case)
 
 
 def _is_close(some, others):

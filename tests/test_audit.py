@@ -1,11 +1,14 @@
 import importlib
 import pkgutil
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
+import promises
 from autograder.audit import command
-from autograder.audit.catalogue import RIGHT, WRONG, changed
+from autograder.audit.catalogue import RIGHT, WRONG, changed, combined
 from autograder.checks import mistakes
 from autograder.errors import LabError
 from autograder.harness.failure import Diagnosis
@@ -14,11 +17,21 @@ from support import impatient
 PIECES = 4  # So that the cores can share the work.
 
 
+@pytest.fixture
+def audit(config, grade, monkeypatch):
+    """The audit, in this process. It looks for repairs only where an entry expects one."""
+
+    def graded(mix):
+        with nullcontext() if any(entry.diagnosis == "repair" for entry in mix) else promises.without_repair():
+            return grade(combined([entry.edits for entry in mix]))
+
+    monkeypatch.setattr(command, "_grade", lambda mixes, _: list(map(graded, mixes)))
+    return partial(command.audit, config)
+
+
 @pytest.mark.parametrize("piece", range(PIECES))
-def test_the_checks_miss_nothing_and_punish_nothing(config, monkeypatch, capsys, piece):
-    monkeypatch.setattr(command, "WRONG", WRONG[piece::PIECES])
-    monkeypatch.setattr(command, "RIGHT", RIGHT[piece::PIECES])
-    assert command.audit(impatient(config), mixed=6)
+def test_the_checks_miss_nothing_and_punish_nothing(audit, capsys, piece):
+    assert audit(mixed=6, entries=WRONG[piece::PIECES] + RIGHT[piece::PIECES])
     assert "losses add up: 6 of 6\nhints kept: 6 of 6" in capsys.readouterr().out
 
 
@@ -32,9 +45,9 @@ def test_every_known_mistake_has_an_entry():
     known = set()
     for module in pkgutil.iter_modules(mistakes.__path__):
         for value in vars(importlib.import_module(f"{mistakes.__name__}.{module.name}")).values():
-            members = value if isinstance(value, tuple) else [value]
-            known |= {each.id for each in members if isinstance(each, (mistakes.Mistake, Diagnosis))}
-    assert len(known) > 100
+            members = value if isinstance(value, (tuple, list)) else [value]
+            known |= {each.id for each in members if isinstance(each, Diagnosis) and "+" not in each.id}
+    assert len(known) > 60
     assert known - {entry.diagnosis for entry in WRONG} == set()
 
 
@@ -43,11 +56,9 @@ def test_a_misspelt_key_is_refused():
         changed(mapp="return 0")
 
 
-def test_each_kind_of_miss_fails_the_audit(config, monkeypatch, capsys):
+def test_each_kind_of_miss_fails_the_audit(config, capsys):
     wrong = WRONG[0]
     misses = [replace(wrong, edits={}), replace(wrong, diagnosis="misspelt"), replace(wrong, task="map")]
-    monkeypatch.setattr(command, "WRONG", misses)
-    monkeypatch.setattr(command, "RIGHT", [replace(RIGHT[0], edits=wrong.edits)])
-    assert not command.audit(config)
+    assert not command.audit(impatient(config), entries=[*misses, replace(RIGHT[0], edits=wrong.edits)])
     summary = "caught: 1 of 3\ncause named: 0 of 3\ncharged once: 2 of 3\nfull marks: 0 of 1\nwrongly failed: 1\n"
     assert capsys.readouterr().out.endswith(summary)

@@ -1,19 +1,20 @@
-"""Runs cases on the student's class, and records each call of the method that is being checked."""
+"""Runs many cases on the student's class in one request, and records each call of the method that is checked."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import msgspec
 
 from autograder.checks import model
 from autograder.checks.probes.spaces import POINTS, Space
 from autograder.harness.crashes import Crash
-from autograder.harness.failure import Failure, fail, mismatch, same, show
+from autograder.harness.failure import Failure, NotJudged, fail, mismatch, same, show
 from autograder.harness.lab import Lab, Trace
+from autograder.harness.result import Finding
 
 STATE = "(c.labels, c.clusters)"
 PROPERTIES = ("variance",)
@@ -21,7 +22,7 @@ PROPERTIES = ("variance",)
 Step = tuple[Any, ...]  # A method's name and its arguments, such as ("assign", (1, 2), 0).
 
 
-class Case(NamedTuple):
+class Scenario(NamedTuple):
     """A Clustering called c, and what is then done with it."""
 
     labels: model.Values
@@ -38,8 +39,8 @@ class Case(NamedTuple):
         return len(self.labels[0]) if isinstance(self.labels[0], tuple) else 0
 
 
-# A family is a function that generates cases of one kind, the smallest first.
-Family = Callable[[Random], Sequence[Case]]
+# A family is a function that generates scenarios of one kind, the smallest first.
+Family = Callable[[Random], Sequence[Scenario]]
 
 
 class State(NamedTuple):
@@ -52,163 +53,161 @@ class Call:
     """One call of the method, with the state around it."""
 
     lab: Lab
-    case: Case
-    lines: tuple[str, ...]  # The case's code, up to and with this call.
+    scenario: Scenario
+    lines: tuple[str, ...]  # The scenario's code, up to and with this call.
+    value: Any  # The call's argument.
     before: State
     earlier: Sequence["Call"]  # The earlier calls on the same object.
     printed: str
-    value: Any = None  # Its argument.
+    crash: Crash | None
     result: Any = None
-    reported: Any = None  # What c.labels and c.clusters gave afterwards.
-    after: State | None = None  # The same, if they are values of the right kind.
-    crash: Crash | None = None
-    failure: Failure | None = None  # What the rule found wrong with it.
+    labels: Any = None  # What c.labels and c.clusters gave afterwards, whatever it was.
+    clusters: Any = None
+    after: State | None = None  # The same two, if they hold values of the right kind.
+    failure: Failure | None = None  # What the rule found wrong with the call.
 
     @property
     def space(self) -> Space:
-        return self.case.space
+        return self.scenario.space
+
+    @property
+    def case(self) -> str:
+        """The code that repeats the call and prints its result."""
+        *leading, line = self.lines
+        return "\n".join([*self.lines, "print(c.labels)"] if self.scenario.settle else [*leading, f"print({line})"])
 
     def expect_result(self, want: Any) -> None:
         if not same(self.result, want):
-            self.fail(mismatch(self.result, want))
+            fail(mismatch(self.result, want), case=self.case)
 
     def expect_labels(self, want: model.Values) -> None:
-        if not same(self.reported_labels, want):
-            self.fail(mismatch(self.reported_labels, want), "c.labels")
+        if not same(self.labels, want):
+            self.fail(mismatch(self.labels, want), "c.labels")
 
     def expect_clusters(self, want: model.Clusters) -> None:
         if not self.has_clusters(want):
-            self.fail(
-                f"{mismatch(self.reported_clusters, want)}\nThe order within a cluster does not matter.", "c.clusters"
-            )
+            self.fail(f"{mismatch(self.clusters, want)}\nThe order within a cluster does not matter.", "c.clusters")
 
     def expect_no_change(self) -> None:
         self.expect_labels(self.before.labels)
         self.expect_clusters(self.before.clusters)
 
     def has_clusters(self, want: model.Clusters) -> bool:
-        got = _checked(self.reported_clusters, self.case.dimensions, 2)
-        return got is not None and (got == want or list(map(Counter, got)) == list(map(Counter, want)))
+        if self.clusters == want:
+            return True
+        readable = _has_shape(self.clusters, self.scenario.dimensions, depth=2)
+        return readable and list(map(Counter, self.clusters)) == list(map(Counter, want))
 
-    @property
-    def reported_labels(self) -> Any:
-        return self._reported(0)
-
-    @property
-    def reported_clusters(self) -> Any:
-        return self._reported(1)
-
-    def _reported(self, index: int) -> Any:
-        """The labels (0) or the clusters (1) after the call, whatever they are."""
-        return self.reported[index] if isinstance(self.reported, tuple) and len(self.reported) == 2 else self.reported
-
-    def fail(self, detail: str, shown: str = "") -> None:
-        """Fail with a case that prints this expression, or by default the call's result."""
-        lines = [*self.lines, f"print({shown})"] if shown else [*self.lines[:-1], f"print({self.lines[-1]})"]
-        fail(detail, case="\n".join(lines))
+    def fail(self, detail: str, shown: str) -> NoReturn:
+        """Fail with a case that prints this expression after the call."""
+        fail(detail, case="\n".join([*self.lines, f"print({shown})"]))
 
 
-@lru_cache(maxsize=256)
-def _generated(family: Family, state: float) -> Sequence[Case]:
-    return family(Random(state))
+class _Plan(NamedTuple):
+    """The code of one call."""
+
+    leading: tuple[str, ...]  # The lines since the last call, or since the start.
+    line: str
+    value: Any
+    held: int  # How many values the clusters should hold before it.
 
 
-def cases_of(lab: Lab, family: Family) -> Sequence[Case]:
+def scenarios_of(lab: Lab, family: Family) -> Sequence[Scenario]:
     return _generated(family, lab.random(family.__name__).random())
 
 
-def observe(lab: Lab, method: str, family: Family) -> list[Call]:
-    """The calls of this method in a family's cases. With the method "settle", the call is Clustering(...) itself."""
-    return observe_cases(lab, method, cases_of(lab, family))
-
-
-def seeding(seed: int) -> str:
-    return f"import random\nrandom.seed({seed})"
-
-
-def uses_chance(lab: Lab, method: str, case: Case) -> bool:
-    """Whether the student's code takes numbers from the random module in this case."""
-    *_, last = lab.run([_code(case, method, seeding(1)), ("random.random()",)], long=True, fresh=True)
-    return last.values != (Random(1).random(),)
-
-
-def observe_cases(
-    lab: Lab, method: str, cases: Sequence[Case], first_line: str = "", fresh: bool = False
+def observe(
+    lab: Lab, method: str, scenarios: Sequence[Scenario], first_line: str = "", fresh: bool = False
 ) -> list[Call]:
-    code = [_code(case, method, first_line) for case in cases]
-    traces = lab.run(code, long=any(case.made_by for case in cases), fresh=fresh)
-    return [call for each in zip(cases, code, traces, strict=False) for call in _calls(lab, method, *each)]
+    """The calls of this method in the scenarios. With the method "settle", the call is Clustering(...) itself."""
+    plans = [_plans(scenario, method, first_line) for scenario in scenarios]
+    before = "None" if method == "settle" else STATE
+    cases = [("\n".join(plan.leading), before, plan.line, STATE) for own in plans for plan in own]
+    traces = iter(lab.run(cases, long=any(scenario.made_by for scenario in scenarios), fresh=fresh))
+    calls: list[Call] = []
+    for scenario, own in zip(scenarios, plans, strict=True):
+        calls += _calls(lab, scenario, list(zip(own, traces, strict=False)))
+    return calls
+
+
+@lru_cache(maxsize=256)
+def _generated(family: Family, state: float) -> Sequence[Scenario]:
+    return family(Random(state))
 
 
 @lru_cache(maxsize=4096)
-def _code(case: Case, method: str, first_line: str) -> tuple[str, ...]:
-    """Four steps for each call: the lines that lead up to it, the state, the call, and the state again."""
-    space = case.space
-    values, labels = ("values", "labels") if case.made_by else map(space.literals, (case.values, case.labels))
-    build = f"c = {space.constructor(values, len(case.labels), None if case.drawn else labels, case.settle)}"
-    leading = [line for line in (first_line, *space.imports, case.made_by) if line]
-    if case.drawn:
-        leading.append(seeding(case.drawn))
+def _plans(scenario: Scenario, method: str, first_line: str) -> list[_Plan]:
+    space, k, held = scenario.space, len(scenario.labels), len(scenario.values)
+    values, labels = space.literals(scenario.values), space.literals(scenario.labels)
+    if scenario.made_by:
+        values, labels = "values", "labels"
+    build = f"c = {space.constructor(values, k, None if scenario.drawn else labels, scenario.settle)}"
+    leading = [line for line in (first_line, *space.imports, scenario.made_by) if line]
+    if scenario.drawn:
+        leading.append(f"import random\nrandom.seed({scenario.drawn})")
     if method == "settle":
-        return "\n".join(leading), "None", build, STATE
+        return [_Plan(tuple(leading), build, None, held)]
     leading.append(build)
-    steps: list[str] = []
-    for name, *args in case.steps:
+    plans = []
+    for name, *args in scenario.steps:
         arguments = ", ".join([*map(space.literal, args[:1]), *map(repr, args[1:])])
         line = f"c.{name}" if name in PROPERTIES else f"c.{name}({arguments})"
         if name == method:
-            steps += ["\n".join(leading), STATE, line, STATE]
+            plans.append(_Plan(tuple(leading), line, args[0] if args else None, held))
             leading = []
         else:
             leading.append(line)
-    return tuple(steps)
+            held += name == "assign"
+    return plans
 
 
-def _calls(lab: Lab, method: str, case: Case, code: tuple[str, ...], trace: Trace) -> Iterator[Call]:
-    arguments = [step[1] if step[1:] else None for step in case.steps if step[0] == method] or [None]
-    state = State(case.labels, ((),) * len(case.labels))
+def _calls(lab: Lab, scenario: Scenario, runs: Iterable[tuple[_Plan, Trace]]) -> Iterator[Call]:
+    """The calls in one scenario, up to the first that crashes or that leaves the object unusable."""
+    k = len(scenario.labels)
+    before = State(scenario.labels, ((),) * k)
     lines: tuple[str, ...] = ()
     earlier: list[Call] = []
-    for number, argument in enumerate(arguments):
-        leading, _, line, _ = code[4 * number : 4 * number + 4]
-        values = trace.values[4 * number : 4 * number + 4]
-        lines += (*leading.splitlines(), line)
-        if len(values) > 1 and method != "settle":
-            before = _state(values[1], case.dimensions)
-            whole = before and len(case.labels) == len(before.labels) == len(before.clusters)
-            added = len(case.values) + sum(line.startswith("c.assign(") for line in lines)
-            held = len(model.flat(before.clusters)) if before else 0
-            if not (before and whole and (held == added or (earlier and held))):
-                if earlier:  # The call before this one broke the state, and is judged for that.
-                    return
-                detail = f"Before the call, the labels and the clusters are already {show(values[1])}."
-                fail(detail, case=lab.script(*lines[:-1], f"print({STATE})"))
-            state = before
-        call = Call(lab, case, lines, state, earlier[:], trace.printed, argument)
-        if len(values) < 4:
-            call.crash = trace.crash
-            call.lines += (STATE,) * (len(values) == 3)
+    for plan, trace in runs:
+        lines += (*plan.leading, plan.line)
+        values = dict(zip(("leading", "before", "result", "after"), trace.values, strict=False))
+        if "before" in values and not scenario.settle:
+            state = _state(values["before"], scenario)
+            held = sum(map(len, state.clusters)) if state and k == len(state.labels) == len(state.clusters) else None
+            if earlier and not held:  # The call before this one broke the state, and is judged for that.
+                return
+            if not state or (not earlier and held != plan.held):
+                detail = f"Before the call, the labels and the clusters are already {show(values['before'])}."
+                raise NotJudged(Finding("", detail, case=lab.script(*lines[:-1], f"print({STATE})")))
+            before = state
+        call = Call(lab, scenario, lines, plan.value, before, earlier[:], trace.printed, trace.crash)
+        if trace.crash:
+            call.lines += (STATE,) * ("result" in values)  # Then it was reading the state that crashed.
             yield call
             return
-        call.result, call.reported, call.after = values[2], values[3], _state(values[3], case.dimensions)
+        call.result, call.after = values["result"], _state(values["after"], scenario)
+        call.labels, call.clusters = _pair(values["after"])
         earlier.append(call)
         yield call
 
 
-def _state(reported: Any, dimensions: int) -> State | None:
-    if not isinstance(reported, tuple) or len(reported) != 2:
-        return None
-    labels, clusters = _checked(reported[0], dimensions, 1), _checked(reported[1], dimensions, 2)
-    return None if labels is None or clusters is None else State(labels, clusters)
+def _pair(reported: Any) -> tuple[Any, Any]:
+    """The labels and the clusters. If either is not plain data, the worker reports one description for both."""
+    return reported if isinstance(reported, tuple) and len(reported) == 2 else (reported, reported)
 
 
-def _checked(reported: Any, dimensions: int, depth: int) -> Any:
-    """What the worker reported, if it is values with so many coordinates, nested so deep. Otherwise None."""
+def _state(reported: Any, scenario: Scenario) -> State | None:
+    labels, clusters = _pair(reported)
+    readable = _has_shape(labels, scenario.dimensions, depth=1) and _has_shape(clusters, scenario.dimensions, depth=2)
+    return State(labels, clusters) if readable else None
+
+
+def _has_shape(reported: Any, dimensions: int, depth: int) -> bool:
+    """Whether it is values with so many coordinates, in tuples that are nested so deep."""
     try:
         msgspec.convert(reported, _shape(dimensions, depth))
     except msgspec.ValidationError:
-        return None
-    return reported
+        return False
+    return True
 
 
 @cache

@@ -1,15 +1,24 @@
 """The `lab` fixture of this lab's checks."""
 
 import marshal
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
 
 from autograder.checks.probes.spaces import POINTS, Space
-from autograder.harness.lab import Lab, Proxy
+from autograder.harness.crashes import Crash
+from autograder.harness.diagnoses import BAD_REPLY
+from autograder.harness.failure import Failure, NotJudged, fail
+from autograder.harness.lab import Lab, Proxy, Trace
 
 TAKE_A_VALUE = ("assign", "classify", "map")
+
+T = TypeVar("T")
 
 
 class KMeansLab(Lab):
@@ -24,6 +33,30 @@ class KMeansLab(Lab):
 
     def support_modules(self) -> Mapping[str, bytes]:
         return _stand_in_modules() if self.stand_ins else {}
+
+    def run_case(self, *lines: str, shown: str = "", long: bool = False, fresh: bool = False) -> Trace:
+        """Run these lines in one request, or raise a Crash. A failure that follows has just these as its case.
+
+        The case prints the last line's value or, in its place, the expression `shown`. With `fresh` the student's
+        files are loaded anew first, so that nothing is left from earlier cases.
+        """
+        self.lines = []
+        (trace,) = self.run([lines], long=long, fresh=fresh)
+        self.lines = [*lines[:-1], shown or lines[-1]]
+        if trace.crash:
+            raise trace.crash
+        return trace
+
+    @contextmanager
+    def precondition(self) -> Iterator[None]:
+        """A failure in this block is for another check to report, and leaves this one unjudged."""
+        try:
+            yield
+        except Failure as failure:
+            if isinstance(failure, Crash) and failure.from_stand_in:
+                raise
+            finding = replace(failure.finding, case=failure.finding.case or self.case())
+            raise NotJudged(finding, unwritten=failure.unwritten) from None
 
     def clustering(
         self, *, labels: Sequence[Any], clusters: Sequence[Sequence[Any]] = (), space: Space = POINTS
@@ -53,6 +86,18 @@ class KMeansLab(Lab):
             self.evaluate(line)
         given = None if labels is None else space.literals(labels)
         return self.create(space.constructor(space.literals(values), k, given, settle), literal)
+
+
+def seeding(seed: int) -> str:
+    return f"import random\nrandom.seed({seed})"
+
+
+def validated(value: Any, shape: type[T]) -> T:
+    """What a probe reported. Student code could have tampered with it."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError:
+        fail("The answer cannot be read.", BAD_REPLY)
 
 
 @cache

@@ -1,10 +1,12 @@
 """The right answers, worked out in NumPy from the values' coordinates.
 
-A student's class may not look inside a value, so this is no answer to any task.
+A student's class may not look inside a value, so this is no answer to any task. Student code may not call it either.
 """
 
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,20 @@ Values = tuple[Any, ...]  # Numbers, or tuples of numbers.
 Clusters = tuple[Values, ...]
 Table = np.ndarray[Any, Any]
 
+STUDENT_FILES = ("cluster.py", "elbow.py", "recolor.py")  # As a worker names them.
+
+
+def refuse_student_code(caller: FrameType | None) -> None:
+    """Raise if the call comes from student code, unless it comes through a method that a stand-in has replaced."""
+    while caller and caller.f_globals.get("__name__") != f"{__package__}.stand_ins":
+        if caller.f_code.co_filename in STUDENT_FILES:
+            raise RuntimeError("your code may not use the checker's own answers")
+        caller = caller.f_back
+
 
 def _coordinates(values: Sequence[Any]) -> Table:
+    """Every answer is worked out from these, so this is where student code is refused."""
+    refuse_student_code(sys._getframe(1))
     return np.array(values, float).reshape(len(values), -1)
 
 

@@ -4,6 +4,7 @@ It takes its answers from the model. A worker is given this module only for a ru
 """
 
 import random
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -22,11 +23,26 @@ class StandInError(Exception):
 
 def use(cls: Any, *tasks: str) -> None:
     """Change the student's class so that these tasks are done for it."""
-    methods = {"map": _map, "relabel": _relabel, "recluster": _recluster}
+    model.refuse_student_code(sys._getframe(1))
+
+    # These exist only here, so that student code has no way to one that this run does not put in its class.
+    def nearest(self: Any, value: Any) -> int:
+        return model.owners(_space(self), _raw([value]), _raw(self.labels))[0]
+
+    def relabel(self: Any) -> None:
+        _store(self, _wrapped(self, model.means(*_state(self))), self.clusters)
+
+    def recluster(self: Any) -> int:
+        clusters, moved = model.regrouped(*_state(self))
+        _store(self, self.labels, [_wrapped(self, cluster) for cluster in clusters])
+        return moved
+
+    def variance(self: Any) -> float:
+        return model.variance(*_state(self))
+
+    methods = {"map": nearest, "relabel": relabel, "recluster": recluster, "variance": property(variance)}
     for name in methods.keys() & tasks:
         setattr(cls, name, methods[name])
-    if "variance" in tasks:
-        cls.variance = property(lambda self: model.variance(_space(self), _raw(self.labels), _raw_clusters(self)))
     build = cls.__init__
     if "start" in tasks:
         build = _with_start(build)
@@ -40,7 +56,7 @@ def use(cls: Any, *tasks: str) -> None:
         _spaces_and_functions[id(self)] = space, dist, mean
         build(self, values, k, dist, mean, labels=labels, settle=settle and "settle" not in tasks)
         if settle and "settle" in tasks:
-            labels, clusters, _ = model.history(space, model.flat(_raw_clusters(self)), _raw(self.labels))[-1]
+            labels, clusters, _ = model.history(space, _raw(model.flat(self.clusters)), _raw(self.labels))[-1]
             _store(self, _wrapped(self, labels), [_wrapped(self, cluster) for cluster in clusters])
 
     cls.__init__ = init
@@ -100,20 +116,6 @@ def _with_right_labels(assign: Callable[..., Any]) -> Callable[..., Any]:
     return wrapped
 
 
-def _map(self: Any, value: Any) -> int:
-    return model.owners(_space(self), _raw([value]), _raw(self.labels))[0]
-
-
-def _relabel(self: Any) -> None:
-    _store(self, _wrapped(self, model.means(_space(self), _raw(self.labels), _raw_clusters(self))), self.clusters)
-
-
-def _recluster(self: Any) -> int:
-    clusters, moved = model.regrouped(_space(self), _raw(self.labels), _raw_clusters(self))
-    _store(self, self.labels, [_wrapped(self, cluster) for cluster in clusters])
-    return moved
-
-
 def _store(self: Any, labels: Sequence[Any], clusters: Sequence[Sequence[Any]]) -> None:
     """Set the state through the given slots or, if the class stores it otherwise, through __init__ and assign."""
 
@@ -141,8 +143,8 @@ def _raw(values: Sequence[Any]) -> model.Values:
     return tuple([value.tolist() if type(value) is Sealed else value for value in values])
 
 
-def _raw_clusters(self: Any) -> model.Clusters:
-    return tuple(map(_raw, self.clusters))
+def _state(self: Any) -> tuple[Space, model.Values, model.Clusters]:
+    return _space(self), _raw(self.labels), tuple(map(_raw, self.clusters))
 
 
 def _wrapped(self: Any, values: Sequence[Any]) -> Sequence[Any]:

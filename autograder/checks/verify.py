@@ -1,15 +1,15 @@
-"""Applies one rule to many calls, and reports the smallest failure with its cause if that is known."""
+"""Applies a rule to many calls of a method, and reports the smallest failure with its cause if that is known."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
+from random import Random
 
 from msgspec.structs import replace
 
-from autograder.checks.calls import Call, Case, Family, observe, observe_cases, seeding, uses_chance
-from autograder.checks.mistakes import SHARED_STATE, Mistake
-from autograder.harness.failure import Failure, show
-from autograder.harness.lab import Lab
+from autograder.checks.calls import Call, Family, Scenario, observe, scenarios_of
+from autograder.checks.lab import KMeansLab, seeding
+from autograder.checks.mistakes import NOT_REPEATABLE, Mistake
+from autograder.harness.failure import Diagnosis, Failure, show
 
 Rule = Callable[[Call], None]  # It raises Failure if the call breaks the rule.
 PRINTED_LINES = 4
@@ -17,83 +17,110 @@ PRINTED_LINES = 4
 
 @dataclass(frozen=True)
 class Method:
+    """One method of the class, and what makes a call of it right."""
+
     name: str
-    example: Case  # Every check begins with this. If it crashes, the task earns nothing.
-    plain: Family  # Cases with nothing special about them. A named mistake must explain the answers to these too.
+    example: Scenario  # It runs first and alone, so that code that never ends is waited for only once.
+    plain: Family  # Scenarios with nothing special about them.
+    rule: Rule
+    mistakes: Sequence[Mistake]
 
+    def verify_plain(self, lab: KMeansLab) -> None:
+        """Fail unless every plain call is right. Only here does a known mistake state the share that it keeps."""
+        calls = self.plain_calls(lab)
+        if any(call.failure for call in calls):
+            raise self._failure(calls, self.rule, _cause(self.mistakes, calls))
 
-def calls_of(lab: Lab, method: Method, *families: Family, mistakes: Sequence[Mistake] = ()) -> list[Call]:
-    """The method's calls in these families' cases, once it has got through the example."""
-    example = observe_cases(lab, method.name, [method.example])
-    if crashed := [call for call in _judged(example, lambda _: None) if call.failure]:
-        _report(crashed[0], next((m for m in mistakes if m.names_crash and m.explains(crashed)), None))
-    return [call for family in families for call in observe(lab, method.name, family)]
+    def require_plain(self, lab: KMeansLab) -> None:
+        """Leave the check unjudged unless every plain call is right."""
+        with lab.precondition():
+            self.verify_plain(lab)
 
-
-def verify(
-    lab: Lab, method: Method, families: Sequence[Family], rule: Rule, mistakes: Sequence[Mistake], crashes: bool = True
-) -> None:
-    """Fail if any call breaks the rule, unless the cause is a mistake that other rules charge for.
-
-    Without `crashes`, calls that crash are left to the other rules.
-    """
-    calls = _judged(calls_of(lab, method, *families, mistakes=mistakes), rule, crashes)
-    first = next((call for call in calls if call.failure), None)
-    if not first:
-        return
-    plain = _judged(observe(lab, method.name, method.plain), rule, crashes)
-    causes = [mistake for mistake in mistakes if mistake.explains(calls + plain)]
-    if causes and causes[0].costs and any(call.failure for call in plain):
-        together = [mistake for mistake in causes if mistake.combines] if causes[0].combines else causes[:1]
-        causes = [mistake for mistake in together if lab.rule in mistake.costs]
-        if not causes:
+    def verify(self, lab: KMeansLab, family: Family) -> None:
+        """Fail unless the family's calls are right. If they fail only as the plain ones do, nothing is judged."""
+        calls = _judged(self._calls(lab, [family]), self.rule)
+        if not any(call.failure for call in calls):
             return
-    _report_repeatably(first, causes[0] if causes else None, calls, method, rule)
+        if not lab.wants_explanation:
+            raise self._failure(calls, self.rule, None)
+        plain = self.plain_calls(lab)
+        cause, plain_cause = _cause(self.mistakes, calls + plain), _cause(self.mistakes, plain)
+        if cause == plain_cause or not plain_cause:
+            self.require_plain(lab)
+        raise self._failure(calls, self.rule, cause and Diagnosis(cause.id, cause.title, cause.hint))
+
+    def verify_also(self, lab: KMeansLab, rule: Rule, families: Sequence[Family], mistakes: Sequence[Mistake]) -> None:
+        """Apply a further rule, such as "nothing changes", to the calls that return.
+
+        Code that does nothing keeps such a rule too, so it counts as kept only if most plain calls are right.
+        """
+        calls = _judged([call for call in self._calls(lab, families) if not call.crash], rule)
+        if any(call.failure for call in calls):
+            raise self._failure(calls, rule, _cause(mistakes, calls))
+        plain = self.plain_calls(lab)
+        if sum(not call.failure for call in plain) <= len(plain) / 2:
+            self.require_plain(lab)
+
+    def plain_calls(self, lab: KMeansLab) -> list[Call]:
+        """The plain calls, judged. If the example crashes, there are no others."""
+        calls = observe(lab, self.name, [self.example])
+        if not any(call.crash for call in calls):
+            calls += observe(lab, self.name, scenarios_of(lab, self.plain))
+        return _judged(calls, self.rule)
+
+    def _calls(self, lab: KMeansLab, families: Sequence[Family]) -> list[Call]:
+        if any(call.crash for call in observe(lab, self.name, [self.example])):
+            self.require_plain(lab)
+        return [call for family in families for call in observe(lab, self.name, scenarios_of(lab, family))]
+
+    def _failure(self, calls: list[Call], rule: Rule, cause: Diagnosis | None) -> Failure:
+        """The first failure. Its case must repeat it, so it is tried alone, and may get a seed or the earlier cases."""
+        first = next(call for call in calls if call.failure)
+        lab, scenario = first.lab, first.scenario
+        if not lab.wants_explanation or scenario.drawn or (first.crash and first.crash.stopped):
+            return _worded(first, cause)
+        for first_line in map(seeding, range(1, 20)) if _uses_chance(first) else [""]:
+            for call in _judged(observe(lab, self.name, [scenario], first_line, fresh=True), rule):
+                if call.failure:
+                    return _worded(call, cause)
+        earlier = {call.scenario: call.lines for call in calls[: calls.index(first)] if call.scenario != scenario}
+        return _worded(first, NOT_REPEATABLE, [line for lines in earlier.values() for line in lines])
 
 
-def mostly(calls: Sequence[Call], is_right: Callable[[Call], bool]) -> bool:
-    """Whether over half of the calls are right. A rule about what must not change is earned only by such work."""
-    return sum(is_right(call) for call in calls if not call.crash) > len(calls) / 2
-
-
-def _judged(calls: list[Call], rule: Rule, crashes: bool = True) -> list[Call]:
-    calls = [call for call in calls if crashes or not call.crash]
+def _judged(calls: list[Call], rule: Rule) -> list[Call]:
     for call in calls:
-        try:
-            if call.crash:
-                call.failure = call.crash
-            else:
+        call.failure = call.crash
+        if not call.crash:
+            try:
                 rule(call)
-        except Failure as failure:
-            call.failure = failure.with_traceback(None)
+            except Failure as failure:
+                call.failure = failure.with_traceback(None)
     return calls
 
 
-def _report_repeatably(first: Call, cause: Mistake | None, calls: list[Call], method: Method, rule: Rule) -> NoReturn:
-    """A printed case must repeat its failure, so try it alone. It may need a seed, or the cases before it."""
-    if first.case.drawn or (first.crash and first.crash.stopped):
-        _report(first, cause)
-    lab, case = first.lab, first.case
-    for first_line in map(seeding, range(1, 20)) if uses_chance(lab, method.name, case) else [""]:
-        for call in _judged(observe_cases(lab, method.name, [case], first_line, fresh=True), rule):
-            if call.failure:
-                _report(call, cause)
-    earlier = {call.case: call.lines for call in calls[: calls.index(first)] if call.case != first.case}
-    _report(first, SHARED_STATE, [line for lines in earlier.values() for line in lines])
+def _cause(mistakes: Sequence[Mistake], calls: Sequence[Call]) -> Mistake | None:
+    if not calls[0].lab.wants_explanation or not any(call.failure for call in calls):
+        return None
+    return next((mistake for mistake in mistakes if mistake.explains(calls)), None)
 
 
-def _report(call: Call, cause: Mistake | None, leading: Sequence[str] = ()) -> NoReturn:
+def _uses_chance(call: Call) -> bool:
+    """Whether the student's code takes numbers from the random module in this call's scenario."""
+    *_, last = call.lab.run([(seeding(1), *call.lines), ("random.random()",)], long=True, fresh=True)
+    return last.values != (Random(1).random(),)
+
+
+def _worded(call: Call, cause: Diagnosis | None, leading: Sequence[str] = ()) -> Failure:
     assert call.failure
     if call.crash and call.crash.from_stand_in:
-        raise call.crash
+        return call.crash
     finding = call.failure.finding
     detail = [finding.detail]
-    if any(step[0] == "relabel" for step in call.case.steps) and call.lab.task.name != "relabel":
+    if ("relabel",) in call.scenario.steps and call.lab.task.name != "relabel":
         detail.append(f"At the last call, the labels were {show(call.before.labels)}.")
     if printed := call.printed.strip().splitlines()[-PRINTED_LINES:]:
         detail += ["Your code printed:", *(f"    {line[:200]}" for line in printed)]
-    case = call.lab.script(*leading, finding.case or "\n".join(call.lines))
-    finding = replace(finding, detail="\n".join(detail), case=case)
+    finding = replace(finding, detail="\n".join(detail), case=call.lab.script(*leading, finding.case or call.case))
     if cause and not call.failure.unwritten:
-        finding = cause.diagnosis.as_cause_of(finding)
-    raise Failure(finding, unwritten=call.failure.unwritten)
+        finding = cause.as_cause_of(finding)
+    return Failure(finding, unwritten=call.failure.unwritten)

@@ -47,8 +47,8 @@ def nonsense(rng, task):
 
 
 @pytest.mark.parametrize("task", ["start", *RIGHT, "elbow", "recolor"])
-def test_nonsense_is_never_a_grader_fault(grade, task):
+def test_nonsense_is_never_a_grader_fault(judge, task):
     rng = random.Random(task)
     for _ in range(ROUNDS):
-        result = grade(changed(**(edits := nonsense(rng, task))), task)
+        result = judge(changed(**(edits := nonsense(rng, task))), task)
         assert not result.faulty, (edits, [(v.id, v.finding.detail) for v in result.verdicts if v.finding][-20:])

@@ -84,8 +84,8 @@ def syntax(config):
     outcomes = []
     for name, (_, task), result in zip(breaks, broken, graded(config, [each for each, _ in broken]), strict=True):
         lost = {(verdict.task, verdict.finding.diagnosis) for verdict in result.verdicts if not verdict.passed}
-        outcomes.append((f"{name}: {lost}", lost == {(task, "syntax-error")} and bool(result.flags)))
-    return count("syntax errors that cost only their task, and are flagged", outcomes)
+        outcomes.append((f"{name}: {lost}", lost == {(task, "syntax-error")} and bool(result.flags or result.repairs)))
+    return count("syntax errors that cost only their task, and are repaired or flagged", outcomes)
 
 
 if __name__ == "__main__":

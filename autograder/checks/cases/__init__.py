@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from autograder.checks import model
-from autograder.checks.calls import Case, Step
+from autograder.checks.calls import Scenario, Step
 from autograder.checks.probes.spaces import BLOCKS, NUMBERS, POINTS, SEALED, Space
 
 # Each space with a number of coordinates. Plain cases use only points with two.
@@ -31,33 +31,33 @@ def scaled(value: Any, factor: float) -> Any:
     )
 
 
-def until(accept: Callable[[Case], object], make: Callable[[], Case]) -> Case:
+def until(accept: Callable[[Scenario], object], make: Callable[[], Scenario]) -> Scenario:
     """Make cases until one has the trait that is wanted."""
     while not accept(case := make()):
         pass
     return case
 
 
-def assigned(labels: Sequence[Any], clusters: Sequence[Sequence[Any]], *steps: Step, space: Space = POINTS) -> Case:
+def assigned(labels: Sequence[Any], clusters: Sequence[Sequence[Any]], *steps: Step, space: Space = POINTS) -> Scenario:
     """A case that fills these clusters with assign, and then takes these steps."""
     filling = [("assign", value, index) for index, cluster in enumerate(clusters) for value in cluster]
-    return Case(tuple(labels), (), (*filling, *steps), space)
+    return Scenario(tuple(labels), (), (*filling, *steps), space)
 
 
-def dealt(rng: Random, sizes: Sequence[int], *steps: Step, space: Space = POINTS, dimensions: int = 2) -> Case:
+def dealt(rng: Random, sizes: Sequence[int], *steps: Step, space: Space = POINTS, dimensions: int = 2) -> Scenario:
     """A case whose clusters have these sizes, and whose values are dealt out with no regard to the labels."""
     pool = iter(values(rng, len(sizes) + sum(sizes), dimensions))
     labels = [next(pool) for _ in sizes]
     return assigned(labels, [[next(pool) for _ in range(size)] for size in sizes], *steps, space=space)
 
 
-def with_repeats(rng: Random, case: Case) -> Case:
+def with_repeats(rng: Random, case: Scenario) -> Scenario:
     """The same case with some values assigned again."""
     steps = [copy for step in case.steps for copy in [step] * (rng.choice([1, 1, 2, 3]) if step[0] == "assign" else 1)]
     return case._replace(steps=(case.steps[0], *steps))
 
 
-def in_sequence(rng: Random, k: int, names: Sequence[str]) -> Case:
+def in_sequence(rng: Random, k: int, names: Sequence[str]) -> Scenario:
     """A case that takes these steps on a small clustering. Each assign adds a new value to some cluster."""
     pool = iter(values(rng, 3 * k + len(names)))
     labels = [next(pool) for _ in range(k)]
@@ -66,7 +66,7 @@ def in_sequence(rng: Random, k: int, names: Sequence[str]) -> Case:
     return assigned(labels, clusters, *steps)
 
 
-def states(case: Case) -> list[tuple[str, model.Values, model.Clusters]]:
+def states(case: Scenario) -> list[tuple[str, model.Values, model.Clusters]]:
     """Each step's name, with the labels and the clusters that right code has before it."""
     space, labels = case.space, case.labels
     clusters = model.grouped(case.values, model.owners(space, case.values, labels), len(labels))
@@ -82,15 +82,15 @@ def states(case: Case) -> list[tuple[str, model.Values, model.Clusters]]:
     return found
 
 
-def has_no_ties(case: Case) -> bool:
+def has_no_ties(case: Scenario) -> bool:
     reclusters = [(labels, model.flat(clusters)) for name, labels, clusters in states(case) if name == "recluster"]
     return all(model.is_clear(case.space, some, labels) for labels, some in [(case.labels, case.values), *reclusters])
 
 
-def has_no_empties(case: Case) -> bool:
+def has_no_empties(case: Scenario) -> bool:
     after_filling = dropwhile(lambda state: state[0] == "assign", states(case))
     return all(all(clusters) for _, _, clusters in after_filling)
 
 
-def is_plain(case: Case) -> bool:
+def is_plain(case: Scenario) -> bool:
     return has_no_empties(case) and has_no_ties(case)

@@ -5,23 +5,23 @@ from random import Random
 from typing import Any
 
 from autograder.checks import model
-from autograder.checks.calls import Case
+from autograder.checks.calls import Scenario
 from autograder.checks.cases import OTHER_KINDS, assigned, in_sequence, scaled, states, until, values
 from autograder.checks.probes.spaces import BLOCKS, POINTS, Space
 
 
-def asking(labels: Any, value: Any, space: Space = POINTS) -> Case:
-    return Case(tuple(labels), steps=(("map", value),), space=space)
+def asking(labels: Any, value: Any, space: Space = POINTS) -> Scenario:
+    return Scenario(tuple(labels), steps=(("map", value),), space=space)
 
 
 EXAMPLE = asking([(0, 0), (4, 0)], (3, 1))
 
 
-def _answer(case: Case, space: Space | None = None) -> int:
+def _answer(case: Scenario, space: Space | None = None) -> int:
     return model.owners(space or case.space, (case.steps[-1][1],), case.labels)[0]
 
 
-def _clear(rng: Random, k: int, answer: int, space: Space = POINTS, dimensions: int = 2) -> Case:
+def _clear(rng: Random, k: int, answer: int, space: Space = POINTS, dimensions: int = 2) -> Scenario:
     """A case in which the label at this index is the nearest by a whole unit."""
     while True:
         value, *labels = values(rng, k + 1, dimensions)
@@ -31,26 +31,26 @@ def _clear(rng: Random, k: int, answer: int, space: Space = POINTS, dimensions: 
             return asking(labels, value, space)
 
 
-def _tells_distances_apart(rng: Random, space: Space) -> Case:
+def _tells_distances_apart(rng: Random, space: Space) -> Scenario:
     return until(lambda case: _answer(case, POINTS) != _answer(case, BLOCKS), lambda: _clear(rng, 3, 1, space))
 
 
-def _with_misleading_values(rng: Random, k: int) -> Case:
+def _with_misleading_values(rng: Random, k: int) -> Scenario:
     """Each cluster holds the label of the next, so the nearest value is not in the cluster of the nearest label."""
     case = _clear(rng, k, rng.randrange(k))
     return assigned(case.labels, [[case.labels[(index + 1) % k]] for index in range(k)], *case.steps)
 
 
-def plain(rng: Random) -> list[Case]:
+def plain(rng: Random) -> list[Scenario]:
     """Each index is the answer for each k, the labels come in every order of distance, and clusters may be filled."""
-    cases = [EXAMPLE, asking([(0, 0), (4, 0)], (1, 2)), asking([(3, 0), (9, 0), (1, 1)], (0, 0))]
+    cases = [asking([(0, 0), (4, 0)], (1, 2)), asking([(3, 0), (9, 0), (1, 1)], (0, 0))]
     cases += [asking([(9, 0), (1, 1), (5, 0)], (0, 0)), asking([(1, 1), (9, 0), (5, 0)], (0, 0))]
     cases += [_clear(rng, k, answer) for k in (1, 2, 3, 4, 5) for answer in range(k)]
     cases += [_tells_distances_apart(rng, POINTS), _clear(rng, 9, 5), _clear(rng, 12, 11)]
     return cases + [_with_misleading_values(rng, k) for k in (2, 3)]
 
 
-def ties(rng: Random) -> list[Case]:
+def ties(rng: Random) -> list[Scenario]:
     """Two labels are equally near. The first is sometimes the smaller, sometimes the larger, and sometimes equal."""
     cases = [asking([(0, 0), (4, 0)], (2, 0)), asking([(4, 0), (0, 0)], (2, 0))]
     for k, first, second, side in ((2, 0, 1, 1), (3, 1, 2, -1), (3, 0, 2, -1), (4, 1, 3, -1), (5, 2, 3, 1)):
@@ -61,7 +61,7 @@ def ties(rng: Random) -> list[Case]:
     return [*cases, asking([(9, 9), (0, 5), (3, 4), (-5, 0)], (0, 0))]
 
 
-def extreme_distances(rng: Random) -> list[Case]:
+def extreme_distances(rng: Random) -> list[Scenario]:
     cases = []
     x, y = values(rng, 1)[0]
     for offsets in ((0, 3), (3, 0), (4, 0, 9), (0, 9, 4), (4, 9, 0)):
@@ -74,19 +74,19 @@ def extreme_distances(rng: Random) -> list[Case]:
     return [*cases, asking([(near + 1e-12, 0), (-near, 0)], (0, 0)), asking([(-near, 0), (near + 1e-12, 0)], (0, 0))]
 
 
-def other_values(rng: Random) -> list[Case]:
+def other_values(rng: Random) -> list[Scenario]:
     cases = [_clear(rng, 3, rng.randint(1, 2), space, dimensions) for space, dimensions in OTHER_KINDS]
     return [*cases, _tells_distances_apart(rng, BLOCKS), asking([(0, 0, 9), (2, 2, 0)], (0, 0, rng.randint(1, 3)))]
 
 
-def moving_labels(rng: Random) -> list[Case]:
+def moving_labels(rng: Random) -> list[Scenario]:
     """The same value is asked about before and after relabel, and the answer changes."""
 
-    def make(k: int) -> Case:
+    def make(k: int) -> Scenario:
         case, asked = in_sequence(rng, k, []), ("map", values(rng, 1)[0])
         return case._replace(steps=(*case.steps, asked, ("relabel",), asked))
 
-    def answer_changes(case: Case) -> bool:
+    def answer_changes(case: Scenario) -> bool:
         value, both = case.steps[-1][1], (case.labels, states(case)[-1][1])
         rows = [sorted(model.distances(POINTS, (value,), labels)[0]) for labels in both]
         clear = all(row[0] > 0 and row[1] - row[0] >= 1 for row in rows)

@@ -4,7 +4,7 @@ from functools import partial
 from random import Random
 
 from autograder.checks import model
-from autograder.checks.calls import Case
+from autograder.checks.calls import Scenario
 from autograder.checks.cases import (
     OTHER_KINDS,
     assigned,
@@ -29,28 +29,28 @@ SEQUENCES = (
 )
 
 
-def _has_new_means(case: Case) -> bool:
+def _has_new_means(case: Scenario) -> bool:
     """Whether no mean happens to equal a label or another mean."""
     means = [model.middle(case.space, cluster) for cluster in states(case)[-1][2] if cluster]
     return len({*case.labels, *means}) == len(case.labels) + len(means)
 
 
-def _dealt(rng: Random, sizes: list[int], space: Space = POINTS, dimensions: int = 2) -> Case:
+def _dealt(rng: Random, sizes: list[int], space: Space = POINTS, dimensions: int = 2) -> Scenario:
     return until(_has_new_means, partial(dealt, rng, sizes, RELABEL, space=space, dimensions=dimensions))
 
 
-def plain(rng: Random) -> list[Case]:
+def plain(rng: Random) -> list[Scenario]:
     thirds = assigned([(5, 5)], [[(1, 1), (2, 3), (4, 7)]], RELABEL)
     sizes = ([2], [1, 3], [3, 2], [2, 1, 3], [3, 4, 2, 1], [7, 2, 3, 1, 2, 4])
-    return [EXAMPLE, thirds, *(_dealt(rng, each) for each in sizes)]
+    return [thirds, *(_dealt(rng, each) for each in sizes)]
 
 
-def empty_clusters(rng: Random) -> list[Case]:
+def empty_clusters(rng: Random) -> list[Scenario]:
     sizes = ([2, 0], [0, 2], [2, 0, 2], [0, 0, 1], [1, 0, 2, 0, 2])
     return [_dealt(rng, each) for each in sizes]
 
 
-def awkward_data(rng: Random) -> list[Case]:
+def awkward_data(rng: Random) -> list[Scenario]:
     """Repeated values, equal labels, equal clusters, zeros, and labels that move only a tiny way."""
     a, b, c = rng.sample(range(2, 10), 3)
     cases = [assigned([(5, 5)], [[(a, 1), (a, 1), (b, 4)]], RELABEL)]
@@ -64,11 +64,11 @@ def awkward_data(rng: Random) -> list[Case]:
     return cases
 
 
-def other_values(rng: Random) -> list[Case]:
+def other_values(rng: Random) -> list[Scenario]:
     cases = [_dealt(rng, [3, 2], space, dimensions) for space, dimensions in OTHER_KINDS]
     cases.append(assigned([1, 50], [[1, 2, rng.randint(9, 19)], [40, 41, 60]], RELABEL, space=MIDRANGE))
     return [*cases, assigned([7, 9], [[0], [-3, 3]], RELABEL, space=NUMBERS)]
 
 
-def sequences(rng: Random) -> list[Case]:
+def sequences(rng: Random) -> list[Scenario]:
     return [until(is_plain, partial(in_sequence, rng, 2, names)) for names in SEQUENCES * 2]

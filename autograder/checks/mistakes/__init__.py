@@ -1,45 +1,26 @@
 """Known mistakes, in a module for each task. This one has the ways of recognising one.
 
-A mistake is named only if it explains all the answers that the student gave, the right ones too. Lists of
-mistakes begin with the most general, and the first that fits is named.
+A mistake is named only if it explains all the answers that the student gave, the right ones too, and its hint says
+only what those answers show. In a list of mistakes, the first that fits is named. A slip that one small edit mends
+needs no entry, since a repair finds its line.
 """
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.checks.calls import Call
-from autograder.checks.probes.spaces import POINTS
-from autograder.harness.failure import Diagnosis, same
+from autograder.checks.probes.spaces import NUMBERS, POINTS
+from autograder.harness.failure import Diagnosis, is_number, same
 
 Condition = Callable[[Sequence[Call]], bool]
 
 
 @dataclass(frozen=True)
-class Mistake:
-    id: str
-    title: str
-    hint: str
-    explains: Condition
-    # The checks that charge for it, if it shows in the plain cases. Other checks then pass if it explains all their
-    # answers, so that one slip is not charged again and again. By default every check that it fails charges for it.
-    costs: tuple[str, ...] = ()
-    combines: bool = False  # Whether it can be made together with others that are marked so.
-    names_crash: bool = False  # Whether it can be told from one crash alone.
+class Mistake(Diagnosis):
+    """A diagnosis with the condition under which it is true."""
 
-    @classmethod
-    def of(cls, diagnosis: Diagnosis, explains: Condition, costs: tuple[str, ...] = ()) -> "Mistake":
-        """A mistake with the wording of a diagnosis that several tasks share."""
-        return cls(diagnosis.id, diagnosis.title, diagnosis.hint, explains, costs)
-
-    @property
-    def diagnosis(self) -> Diagnosis:
-        return Diagnosis(self.id, self.title, self.hint)
-
-
-def first_that_holds(conditions: Mapping[Diagnosis, object]) -> Diagnosis | None:
-    return next((diagnosis for diagnosis, holds in conditions.items() if holds), None)
+    explains: Condition = field(kw_only=True, compare=False)
 
 
 def always(*tests: Callable[[Call], Any]) -> Condition:
@@ -52,123 +33,90 @@ def returns(*predictions: Callable[[Call], Any]) -> Condition:
 
 
 def only_when(trait: Callable[[Call], Any]) -> Condition:
-    """Every wrong call has this trait, and at least two calls are right."""
-    return lambda calls: all(trait(call) for call in calls if call.failure) and sum(not c.failure for c in calls) > 1
+    """Every wrong call has this trait, and at least two calls without it are right."""
+    return lambda calls: all(trait(c) for c in calls if c.failure) and sum(not trait(c) for c in calls) > 1
 
 
-def crashes_with(pattern: str) -> Condition:
-    """Every wrong call raised an error that matches."""
-    return lambda calls: all(raised(call, pattern) for call in calls if call.failure)
+def just_when(trait: Callable[[Call], Any]) -> Condition:
+    """As only_when, and every call with the trait is wrong."""
+    return lambda calls: only_when(trait)(calls) and all(call.failure for call in calls if trait(call))
 
 
-def raised(call: Call, pattern: str) -> bool:
-    return bool(call.crash and re.search(pattern, f"{call.crash.kind}: {call.crash.message}"))
+def times_called(call: Call, function: str) -> Any:
+    """How often a plain call uses the given "dist" or "mean". It runs the call again to count them."""
+    counter = f"def counted(*arguments):\n    uses.append(1)\n    return points.{function}(*arguments)"
+    *leading, line = (each.replace(f"points.{function}", "counted") for each in call.lines)
+    (trace,) = call.lab.run([("uses = []", counter, *leading, "uses = []", line, "len(uses)")])
+    return trace.values[-1] if not trace.crash and is_number(trace.values[-1]) else 0
 
 
-def is_unusual_kind(call: Call) -> bool:
-    return call.space is not POINTS or call.case.dimensions != 2
+def only_for_numbers(expression: str, want: Any) -> Mistake:
+    """The example raises TypeError, yet this expression is right for a clustering c of plain numbers."""
+    build = (*NUMBERS.imports, f"c = {NUMBERS.constructor('[1, 2, 9]', 2, '[0, 7]', settle=False)}")
+
+    def explains(calls: Sequence[Call]) -> bool:
+        if not all(isinstance(call.crash, TypeError) for call in calls):
+            return False
+        (trace,) = calls[0].lab.run([(*build, expression)])
+        return not trace.crash and same(trace.values[-1], want)
+
+    hint = "It works for plain numbers, but values may be of any kind. Only the given dist and mean can work with one."
+    return Mistake("only-numbers", "Works only for plain numbers", hint, keeps=0.5, explains=explains)
 
 
-def uses_assign(call: Call) -> bool:
-    return any(step[0] == "assign" for step in call.case.steps)
+def changes(id: str, title: str, hint: str) -> list[Mistake]:
+    """The diagnosis for a rule that something must not change. Breaking such a rule is the mistake itself."""
+    return [Mistake(id, title, hint, explains=lambda _: True)]
 
 
-def printed_numbers(call: Call) -> list[float]:
-    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?(?:e[-+]\d+)?", call.printed)]
-
-
-def prints_instead(answer: Callable[[Call], float], *costs: str) -> Mistake:
-    return Mistake(
-        "prints-instead",
-        "Prints the answer instead of returning it",
-        "The right answer is printed, but nothing comes back. print shows a value; what hands it to the caller?",
-        always(lambda call: call.result is None and any(same(n, answer(call)) for n in printed_numbers(call))),
-        costs,
-    )
-
-
-def misses_assigned(symptom: Callable[[Call], Any], *costs: str) -> Mistake:
-    return Mistake(
-        "misses-assigned",
-        "Overlooks values that assign added",
-        "It is right for values that came through __init__, and wrong once assign adds some. The clusters have all.",
-        only_when(lambda call: uses_assign(call) and symptom(call)),
-        costs,
-    )
-
-
+NOT_REPEATABLE = Diagnosis(
+    "not-repeatable",
+    "The answer depends on chance or on an earlier clustering",
+    "The last clustering here went right when it was run alone. So its answer depends on chance, or on something "
+    "that outlasts a clustering, such as a global or a class attribute.",
+)
 RETURNS_NOTHING = Mistake(
     "returns-nothing",
     "Returns nothing",
-    "Nothing came back. Does every way through the code end in a return?",
-    returns(lambda _: None),
+    "Every call gave None, as a function does that ends without returning a value.",
+    explains=returns(lambda _: None),
 )
-SHARED_STATE = Mistake(
-    "not-repeatable",
-    "The answer depends on chance or on an earlier clustering",
-    "The last clustering here goes right when it is alone. Does something outlast it, such as a global or a class "
-    "attribute, or is chance involved?",
-    lambda _: False,  # verify.py finds this one, by running the case alone.
+ONLY_POINTS = Mistake(
+    "only-points",
+    "Goes wrong for values that are not points in a plane",
+    "It is right for ordinary points in a plane, and wrong for these values. Values may be of any kind, and only "
+    "the dist and the mean that the class was given know how to work with them.",
+    explains=only_when(lambda call: call.space is not POINTS or call.scenario.dimensions != 2),
 )
-OWN_DISTANCE = Mistake(
-    "own-distance",
-    "Does not use the given dist",
-    "Values need not be points in a plane. Only the dist that the class was given knows how far apart they are.",
-    only_when(is_unusual_kind),
+ONLY_AT_FIRST = Mistake(
+    "only-at-first",
+    "Only the first call on a clustering is right",
+    "The first call on a clustering is right, and a later one is not. Each call must go by the state as it is now.",
+    explains=only_when(lambda call: call.earlier),
 )
-
-# Each task has its own way of recognising these.
-SHARED_LIST = Diagnosis(
-    "shared-list",
-    "All the clusters are one list",
-    "All the clusters are one and the same list. Multiplying a list does not copy what is in it.",
+WITH_REPEATS = Mistake(
+    "with-repeats",
+    "Goes wrong when values repeat",
+    "It goes wrong only when values repeat. Each copy counts as a value of its own.",
+    explains=only_when(lambda call: len(set(values := sum(call.before.clusters, ()))) < len(values)),
 )
-REPEATS_LOST = Diagnosis(
-    "repeats-lost",
-    "Repeated values count only once",
-    "It goes wrong only when values repeat. Each copy counts, but a set or a dictionary keeps only one.",
+WITH_EQUALS = Mistake(
+    "with-equals",
+    "Goes wrong when two labels or two clusters are equal",
+    "It goes wrong only when two labels, or two clusters, are equal. Only their indices tell such two apart.",
+    explains=only_when(lambda call: any(len(set(things)) < len(things) for things in call.before)),
 )
-FINDS_BY_VALUE = Diagnosis(
-    "finds-by-value",
-    "Finds things by value, not by place",
-    "Labels and clusters can be equal to one another. Keep track of each by its index, not by looking it up.",
+WITHOUT_ASSIGN = Mistake(
+    "without-assign",
+    "Goes wrong once assign adds values",
+    "It is right for values that came through __init__, and wrong once assign adds some. self._clusters holds both.",
+    keeps=0.6,
+    explains=just_when(lambda call: any(step[0] == "assign" for step in call.scenario.steps)),
 )
-
-# Crashes whose message says what is wrong.
-CRASHES = (
-    replace(OWN_DISTANCE, explains=crashes_with(r"for -: 'tuple' and 'tuple'"), names_crash=True),
-    Mistake(
-        "caret-for-power",
-        "Uses ^ for a power",
-        "In Python, ^ does not raise to a power. Which operator does?",
-        crashes_with(r"for \^=?: '(float|int)'"),
-        names_crash=True,
-    ),
-    Mistake(
-        "builtin-map",
-        "Calls Python's map instead of the method",
-        "Python has a map of its own. How does a method call another method of the same object?",
-        crashes_with(r"\bmap\(\) must have|'map' object"),
-        names_crash=True,
-    ),
-    Mistake(
-        "read-only",
-        "Changes a property",
-        "labels and clusters are read-only copies. To change the object, change what it stores: see __slots__.",
-        lambda calls: (
-            crashes_with(r"'tuple' object (does not support item|has no attribute)")(calls)
-            and all(re.search(r"self\.(labels|clusters)\b", call.crash.line) for call in calls if call.crash)
-        ),
-        names_crash=True,
-    ),
-    Mistake(
-        "calls-a-property",
-        "Calls a property",
-        "k, labels, clusters and variance are properties, so they are read without brackets.",
-        lambda calls: (
-            crashes_with("object is not callable")(calls)
-            and all(re.search(r"\.(k|labels|clusters|variance)\(", call.crash.line) for call in calls if call.crash)
-        ),
-        names_crash=True,
-    ),
+# This one comes last in a list. It gives a mistake that nobody has described some credit, and no hint.
+MOSTLY_RIGHT = Mistake(
+    "mostly-right",
+    "Wrong in some ordinary cases",
+    keeps=0.6,
+    explains=lambda calls: sum(not call.failure for call in calls) > len(calls) / 2,
 )

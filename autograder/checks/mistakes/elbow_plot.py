@@ -6,88 +6,64 @@ from autograder.harness.result import Flag
 IGNORES_KS = Diagnosis(
     "elbow-ignores-ks",
     "Does not use the given ks",
-    "Use the ks that you are given, in their order. They need not be 1, 2, 3 and so on.",
+    "Use each of the ks that you are given, and no other. They need not be 1, 2, 3 and so on.",
 )
 ONE_TRY = Diagnosis(
     "elbow-one-try",
     "One try for each k",
     "A single run can land badly. Make a new Clustering for each try, and keep the lowest variance.",
 )
-IGNORES_TRIES = Diagnosis(
-    "elbow-ignores-tries", "The wrong number of tries", "Make as many runs for each k as tries says."
-)
 UNSETTLED = Diagnosis("elbow-unsettled", "The tries are not settled", "Each try must take all the values, and settle.")
 SAME_START = Diagnosis(
     "elbow-same-start",
     "Every try starts alike",
-    "Setting the seed, or giving the same labels, makes every try start alike. Each needs its own random start.",
+    "Each try needs a random start of its own, so set no seed, and do not give them all the same labels.",
 )
 OWN_DIST_OR_MEAN = Diagnosis(
     "elbow-own-dist-or-mean", "Does not pass on dist and mean", "Hand Clustering the dist and mean that you were given."
 )
-RETURNS_EARLY = Diagnosis(
-    "elbow-returns-early", "Stops after the first k", "Only the first k was tried. Is your return inside the loop?"
-)
 CARRIED_OVER = Diagnosis(
     "elbow-best-carried-over",
     "The best variance is carried over to the next k",
-    "The lowest variance of one k was carried over to the next. Start afresh for each k.",
+    "Each number is the lowest of this k and all those before it. Start afresh for each k.",
 )
-NOT_LOWEST = Diagnosis(
-    "elbow-not-lowest", "Does not keep the lowest variance", "Of the runs for one k, keep the lowest."
-)
-EVERY_TRY = Diagnosis(
-    "elbow-every-try", "Returns a number for each try", "That is a number for each try. Return just one for each k."
-)
-ZERO = Diagnosis(
-    "elbow-zero",
-    "Takes a variance of 0 for none",
-    "A variance can be 0. Do you take 0 to mean that there is no best yet?",
-)
-STARTS_AT_ZERO = Diagnosis(
-    "elbow-starts-at-zero",
-    "The lowest variance starts from 0",
-    "Every answer is 0. Can any variance beat your first best?",
-)
-LARGE_NUMBER = Diagnosis(
-    "elbow-large-number",
-    "Starts from a large number, not infinity",
-    "A variance can be larger than the number that you start from. What is larger than any number?",
-)
-ROUNDS = Diagnosis("elbow-rounds", "The variances are rounded", "Return the variances as they are, without rounding.")
 KEEPS_OLD = Diagnosis(
     "elbow-keeps-old",
     "The list outlasts the call",
     "The answers of an earlier call are still in the list. Start a new one.",
 )
+BLANK = Diagnosis(
+    "elbow-blank", "The saved figure is blank", "The figure must hold the points at the moment when it is saved."
+)
 
+# Trying edits on code that draws is slow. These mistakes cost less than an edit would, so no repair is looked for.
 NOT_SAVED = Diagnosis(
-    "elbow-not-saved", "The plot is not saved under path", "Save the figure, under the path that you are given."
+    "elbow-not-saved",
+    "The plot is not saved under path",
+    "Save the figure, under the path that you are given.",
+    repairable=False,
 )
 SHOWN_FIRST = Diagnosis(
     "elbow-shown-first",
     "The plot is shown before it is saved",
-    "The saved figure is blank. Closing the window that show() opens throws the figure away, so save first.",
+    "show() ran first. Closing the window that it opens throws the figure away, so save first.",
+    repairable=False,
 )
-BLANK = Diagnosis("elbow-blank", "The saved figure is blank", "Draw first, and then save that same figure.")
 NO_X = Diagnosis(
     "elbow-no-x",
-    "Plots without x values",
-    "Without x values, matplotlib counts from 0, so each point sits at the wrong k.",
-)
-SWAPPED = Diagnosis(
-    "elbow-swapped", "The axes are swapped", "k belongs on the horizontal axis, and the variance on the other."
+    "The points sit at 0, 1, 2 and not at the ks",
+    "The points sit at 0, 1, 2 and so on, where matplotlib puts them if it is given no x values.",
+    repairable=False,
 )
 NO_LABELS = Diagnosis(
     "elbow-no-labels",
     "An axis has no label",
     "A reader must be able to tell what each axis shows. Label both, before you save.",
+    repairable=False,
 )
 
 PDF_MISSING = Diagnosis("pdf-missing", "elbow.pdf is missing", "`python elbow.py` writes elbow.pdf. Hand it in too.")
-PDF_BLANK = Diagnosis(
-    "pdf-blank", "elbow.pdf is blank", "It holds no plot. Mend plot_elbow, and run `python elbow.py` again."
-)
+PDF_BLANK = Diagnosis("pdf-blank", "elbow.pdf is blank", "Once plot_elbow is right, run `python elbow.py` again.")
 PDF_PICTURE = Diagnosis(
     "pdf-picture",
     "elbow.pdf is only a picture",
@@ -97,6 +73,6 @@ PDF_PICTURE = Diagnosis(
 PDF_UNREADABLE = Diagnosis(
     "pdf-unreadable",
     "elbow.pdf is not a PDF",
-    "Renaming a file does not make it a PDF. Run `python elbow.py` again, and hand in what it writes.",
+    "Run `python elbow.py` again, and hand in the very file that it writes.",
     Flag("elbow.pdf unreadable", "Open the file yourself, and give any points with --adjust."),
 )

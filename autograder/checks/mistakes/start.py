@@ -1,23 +1,14 @@
-"""Known mistakes in task 1. Most follow from the rule that is broken."""
+"""Known mistakes in task 1. Each follows from the rule that is broken."""
 
-from dataclasses import replace
-
-from autograder.checks import model
-from autograder.checks.mistakes import REPEATS_LOST
-from autograder.checks.probes.spaces import POINTS, Space
-from autograder.harness.crashes import Crash
 from autograder.harness.failure import Diagnosis
 
 FIRST_K = Diagnosis(
     "start-first-k",
-    "The labels are still the first k values",
+    "The labels are always the first k values",
     "The labels are always the first k values. Task 1 is to draw them at random.",
 )
-COUNT = Diagnosis("start-count", "The wrong number of labels", "There must be exactly k labels and k clusters.")
 MADE_UP = Diagnosis(
-    "start-made-up",
-    "The labels are not values",
-    "Each starting label is one of the values themselves, not a new point or an index.",
+    "start-made-up", "The labels are not values", "Each starting label must be one of the values themselves."
 )
 SETTLES_ANYWAY = Diagnosis(
     "settles-anyway",
@@ -25,72 +16,50 @@ SETTLES_ANYWAY = Diagnosis(
     "The labels are already the means of their clusters. With settle=False, __init__ must do no rounds.",
 )
 NOT_RANDOM = Diagnosis(
-    "start-not-random", "Every run draws the same labels", "Runs must differ. Do you set a seed, or go by a fixed rule?"
+    "start-not-random",
+    "Every run draws the same labels",
+    "Runs must differ, so the draw needs chance, and your code must not set a seed.",
 )
 NEVER_DRAWN = Diagnosis(
-    "start-never-drawn",
-    "Some values are never drawn",
-    "Every value needs a chance, whatever k is. Does your draw reach the whole list, with both its ends?",
+    "start-never-drawn", "Some values are never drawn", "Every value needs a chance, wherever it is and whatever k is."
 )
 REPLACEMENT = Diagnosis(
     "start-replacement",
     "The same value can be drawn twice",
     "The same value was drawn twice. Draw as from a hat, without putting a value back.",
 )
+SOMETIMES_CRASHES = Diagnosis(
+    "start-sometimes-crashes",
+    "The draw crashes in some runs",
+    "With the same values, some runs work and others crash. So it depends on what is drawn.",
+    keeps=0.7,
+)
+SHUFFLE_RESULT = Diagnosis(
+    "start-shuffle-result",
+    "Uses what shuffle returns",
+    "The draw would work if shuffle returned the list. But it changes the list in place, and returns None.",
+    keeps=0.65,
+)
 TOO_FEW_DIFFERENT = Diagnosis(
     "start-too-few-different",
     "The draw needs k different values",
-    "Values may repeat, and may all be equal. Then equal labels are fine.",
+    "It works for different values, and not when fewer than k of them differ. Then equal labels are fine.",
 )
 LOSES_VALUES = Diagnosis(
     "start-loses-values",
     "Values are missing from the clusters",
-    "Drawing a value as a label must not take it out of the data. Every value joins a cluster.",
-)
-REPEATS_DROPPED = replace(
-    REPEATS_LOST, hint="Values may repeat, and each copy joins a cluster. A set or a dictionary keeps only one."
+    "Every value joins a cluster, also one that is drawn as a label, and each copy of one that repeats.",
 )
 CHANGES_LIST = Diagnosis(
-    "start-changes-list",
-    "__init__ changes its caller's list",
-    "That list belongs to the caller. The given code works on a copy of it; keep to that.",
+    "start-changes-list", "__init__ changes its caller's list", "That list belongs to the caller. Change only a copy."
 )
 IGNORES_LABELS = Diagnosis(
     "start-ignores-labels",
-    "Given labels are ignored",
+    "Given labels are not used",
     "When labels are given, start from those. Draw only when there are none.",
 )
 BAD_ARGUMENTS = Diagnosis(
     "start-bad-arguments",
     "Bad arguments are accepted",
-    "The given lines at the top of __init__ refuse such arguments. Put them back.",
+    "The lines that were given at the top of __init__ refuse such arguments.",
 )
-REDRAWS_FOREVER = Diagnosis(
-    "start-redraws-forever",
-    "Redraws for ever when values repeat",
-    "If there are fewer than k different values, can your search for k different ones end?",
-)
-SHUFFLE_RESULT = Diagnosis(
-    "start-shuffle-result", "Uses what shuffle returns", "Shuffling changes a list in place. What does it return?"
-)
-PAST_END = Diagnosis(
-    "start-past-end",
-    "The random index can be past the end",
-    "It crashes only in some runs. Can your random index be one past the last place? Some functions include it.",
-)
-LOOKS_INSIDE = Diagnosis(
-    "start-looks-inside",
-    "The draw looks inside the values",
-    "Values may be of any kind, and some cannot be sorted, added or indexed. The draw has no need to look at them.",
-)
-
-
-def of_crash(crash: Crash, values: model.Values, k: int, space: Space, sometimes: bool) -> Diagnosis | None:
-    """The cause of a crash while drawing from these values, if it is clear."""
-    if "NoneType" in crash.message and crash.kind == "TypeError" and "shuffle" in crash.source:
-        return SHUFFLE_RESULT
-    if crash.kind == "IndexError" and sometimes:
-        return PAST_END
-    if len(set(values)) < k and crash.kind != "IndexError":
-        return REDRAWS_FOREVER if crash.stopped else TOO_FEW_DIFFERENT
-    return LOOKS_INSIDE if space is not POINTS and "Sealed" in crash.message else None

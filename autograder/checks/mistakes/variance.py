@@ -1,39 +1,39 @@
-"""Known mistakes in extra 2. A wrong formula may be wrong in three places at once, and each is charged apart."""
+"""Known mistakes in extra 2. The formula has three steps, and each may be wrong whatever the others are."""
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
-from autograder.checks import model
+from autograder.checks import mistakes, model
 from autograder.checks.calls import Call
-from autograder.checks.mistakes import (
-    CRASHES,
-    FINDS_BY_VALUE,
-    OWN_DISTANCE,
-    REPEATS_LOST,
-    RETURNS_NOTHING,
-    Mistake,
-    always,
-    misses_assigned,
-    only_when,
-    prints_instead,
-    raised,
-)
-from autograder.harness.failure import is_number, same
+from autograder.checks.mistakes import Mistake, only_when
+from autograder.harness.failure import Diagnosis
 
 Groups = Sequence[Sequence[float]]  # A number for each value, in a list for each cluster.
+
+
+class Way(NamedTuple):
+    """One way to take a step of the formula."""
+
+    function: Callable[..., Any]
+    diagnosis: Diagnosis | None = None  # None for the right way.
 
 
 def variance(call: Call) -> float:
     return model.variance(call.space, *call.before)
 
 
-def _to(labels: Callable[[Call], model.Values], pick: Callable[[Sequence[float], int], float]) -> Callable[..., Groups]:
-    return lambda call: [
-        [pick(row, index) for row in model.distances(call.space, cluster, labels(call))]
+def _gaps(call: Call, labels: model.Values, nearest: bool = False) -> Groups:
+    return [
+        [min(row) if nearest else row[index] for row in model.distances(call.space, cluster, labels)]
         for index, cluster in enumerate(call.before.clusters)
     ]
+
+
+def _squared(groups: Groups) -> Groups:
+    return [[gap**2 for gap in group] for group in groups]
 
 
 def _sum(groups: Groups) -> float:
@@ -44,179 +44,103 @@ def _averages(groups: Groups) -> list[float]:
     return [fmean(group) for group in groups if group]
 
 
-# The three steps of the formula. Each has the right way, under "", and wrong ways under their mistakes' ids.
-DISTANCES: list[tuple[str, Callable[[Call], Groups]]] = [
-    ("", _to(lambda call: call.before.labels, lambda row, own: row[own])),
-    ("variance-nearest-label", _to(lambda call: call.before.labels, lambda row, _: min(row))),
-    ("variance-new-means", _to(lambda call: model.means(call.space, *call.before), lambda row, own: row[own])),
-]
-POWERS: list[tuple[str, Callable[[float], float], float]] = [  # What is done to each distance, and the final power.
-    ("", lambda gap: gap**2, 1),
-    ("variance-not-squared", lambda gap: gap, 1),
-    ("variance-not-squared", lambda gap: 2 * gap, 1),
-    ("variance-squares-late", lambda gap: gap, 2),
-    ("variance-root", lambda gap: gap**2, 0.5),
-]
-AVERAGES: list[tuple[str, Callable[[Groups], float]]] = [
-    ("", lambda groups: _sum(groups) / sum(map(len, groups))),
-    ("variance-sum", _sum),
-    ("variance-by-k", lambda groups: _sum(groups) / len(groups)),
-    ("variance-by-k", lambda groups: _sum(groups) / sum(map(bool, groups))),
-    ("variance-n-minus-one", lambda groups: _sum(groups) / max(1, sum(map(len, groups)) - 1)),
-    ("variance-averages-averages", lambda groups: fmean(_averages(groups))),
-    ("variance-averages-averages", lambda groups: sum(_averages(groups))),
-    ("variance-averages-averages", lambda groups: sum(_averages(groups)) / len(groups)),
-    ("variance-one-cluster", lambda groups: sum(groups[-1]) / sum(map(len, groups))),
-    ("variance-one-cluster", lambda groups: sum(groups[-1]) / max(1, len(groups[-1]))),
-    ("variance-one-cluster", lambda groups: sum(groups[0]) / max(1, len(groups[0]))),
-    ("variance-one-cluster", lambda groups: _sum(groups) / max(1, len(groups[-1]))),
-]
+NEAREST = Diagnosis(
+    "variance-nearest-label",
+    "variance measures to the nearest label",
+    "It measures to the nearest label. A value's label is that of the cluster that it is in now.",
+    keeps=0.8,
+)
+NEW_MEANS = Diagnosis(
+    "variance-new-means",
+    "variance measures to new means",
+    "It measures to each cluster's mean. Use the labels as they are now.",
+    keeps=0.6,
+)
+NOT_SQUARED = Diagnosis(
+    "variance-not-squared",
+    "variance does not square",
+    "The distances are not squared. dist does not do that.",
+    keeps=0.6,
+)
+SQUARES_LATE = Diagnosis(
+    "variance-squares-late", "variance squares last", "It squares at the end. Square each distance first.", keeps=0.6
+)
+ROOT = Diagnosis("variance-root", "variance takes a square root", "It ends by taking a square root.", keeps=0.7)
+SUM = Diagnosis("variance-sum", "variance is a sum", "It gives a sum, and the variance is a mean.", keeps=0.6)
+BY_K = Diagnosis(
+    "variance-by-k", "variance divides by k", "It divides by the number of clusters, not that of the values.", keeps=0.6
+)
+BY_CLUSTER = Diagnosis(
+    "variance-by-cluster",
+    "variance averages each cluster apart",
+    "It averages each cluster apart. Take one mean over all the values, so that each counts equally.",
+    keeps=0.6,
+)
+ONE_CLUSTER = Diagnosis(
+    "variance-one-cluster", "variance counts only one cluster", "Its sum covers only one of the clusters.", keeps=0.6
+)
+
+DISTANCES = (
+    Way(lambda call: _gaps(call, call.before.labels)),
+    Way(lambda call: _gaps(call, call.before.labels, nearest=True), NEAREST),
+    Way(lambda call: _gaps(call, model.means(call.space, *call.before)), NEW_MEANS),
+)
+SQUARES = (
+    Way(lambda gaps, average: average(_squared(gaps))),
+    Way(lambda gaps, average: average(gaps), NOT_SQUARED),
+    Way(lambda gaps, average: average(gaps) ** 2, SQUARES_LATE),
+    Way(lambda gaps, average: average(_squared(gaps)) ** 0.5, ROOT),
+)
+AVERAGES = (
+    Way(lambda groups: _sum(groups) / sum(map(len, groups))),
+    Way(_sum, SUM),
+    Way(lambda groups: _sum(groups) / len(groups), BY_K),
+    Way(lambda groups: fmean(_averages(groups)), BY_CLUSTER),
+    Way(lambda groups: sum(_averages(groups)), BY_CLUSTER),
+    Way(lambda groups: sum(groups[-1]) / sum(map(len, groups)), ONE_CLUSTER),
+    Way(lambda groups: _averages(groups)[-1], ONE_CLUSTER),
+)
 
 
-def _in_formula(id: str, title: str, hint: str, rule: str) -> Mistake:
-    """It explains the answers if the formula with the fewest mistakes that gives them all has this one in it."""
-
-    def explains(calls: Sequence[Call]) -> bool:
-        # A wrong divisor can be 0, but not where each cluster has a value and there are several.
-        answered = [call for call in calls if not (raised(call, "ZeroDivisionError") and _is_sparse(call))]
-        return id in _formula_mistakes(answered)
-
-    return Mistake(id, title, hint, explains, (rule,), combines=True)
-
-
-def _is_sparse(call: Call) -> bool:
-    return not all(call.before.clusters) or len(model.flat(call.before.clusters)) == 1
+def _wrong_formula(distances: Way, squares: Way, average: Way) -> Mistake:
+    """The mistake of taking the steps in these ways. It names each step that is wrong."""
+    wrong = [way.diagnosis for way in (distances, squares, average) if way.diagnosis]
+    return Mistake(
+        "+".join(step.id for step in wrong),
+        ", and ".join(step.title for step in wrong),
+        " ".join(step.hint for step in wrong),
+        keeps=math.prod(step.keeps for step in wrong),
+        explains=mistakes.returns(lambda call: squares.function(distances.function(call), average.function)),
+    )
 
 
-def _formula_mistakes(calls: Sequence[Call]) -> set[str]:
-    def fits(formula: Any, call: Call) -> bool:
-        (_, distances), (_, each, power), (_, average) = formula
-        return same(call.result, average([[each(gap) for gap in group] for group in distances(call)]) ** power)
-
-    if not all(is_number(call.result) for call in calls):
-        return set()
-    formulas = itertools.product(DISTANCES, POWERS, AVERAGES)
-    fitting = [{step[0] for step in formula} - {""} for formula in formulas if all(fits(formula, c) for c in calls)]
-    return min(fitting, key=len, default=set())
-
-
-def _has_equals(call: Call) -> bool:
-    return any(len(set(things)) < len(things) for things in call.before)
-
-
+# The first combination is the right formula. Of the others, those with the fewest wrong steps are tried first.
+_, *FORMULAS = itertools.starmap(_wrong_formula, itertools.product(DISTANCES, SQUARES, AVERAGES))
 MISTAKES = (
-    *CRASHES,
-    prints_instead(variance, "variance.squares", "variance.own_label"),
-    RETURNS_NOTHING,
+    mistakes.only_for_numbers("c.variance", 3),
+    mistakes.RETURNS_NOTHING,
     Mistake(
         "variance-empty",
         "variance goes wrong when a cluster is empty",
         "It goes wrong only when a cluster is empty. An empty cluster adds nothing, and those after it still count.",
-        only_when(lambda call: not all(call.before.clusters)),
+        explains=only_when(lambda call: not all(call.before.clusters)),
     ),
-    _in_formula(
-        "variance-not-squared",
-        "variance does not square the distances",
-        "dist gives the distance itself. The variance is a mean of squares.",
-        "variance.squares",
-    ),
-    _in_formula(
-        "variance-squares-late",
-        "variance squares the mean distance",
-        "That is the square of the mean. Square each distance first.",
-        "variance.squares",
-    ),
-    _in_formula(
-        "variance-root", "variance takes a square root", "That is the square root of the variance.", "variance.squares"
-    ),
-    _in_formula(
-        "variance-sum",
-        "variance is a sum, not a mean",
-        "That is the sum. The variance is a mean over all the values.",
-        "variance.mean",
-    ),
-    _in_formula(
-        "variance-by-k",
-        "variance divides by k",
-        "Divide by the number of values, not the number of clusters.",
-        "variance.mean",
-    ),
-    _in_formula(
-        "variance-n-minus-one",
-        "variance divides by n − 1",
-        "This is a plain mean: divide by the number of values, not by one less.",
-        "variance.mean",
-    ),
-    _in_formula(
-        "variance-averages-averages",
-        "variance averages each cluster apart",
-        "Each value counts equally, so a large cluster counts for more than a small one. Take one mean over all.",
-        "variance.mean",
-    ),
-    _in_formula(
-        "variance-one-cluster",
-        "variance counts only one cluster",
-        "Your sum or your count covers just one cluster. Where do they start from zero, and where do you return?",
-        "variance.mean",
-    ),
-    _in_formula(
-        "variance-nearest-label",
-        "variance measures to the nearest label",
-        "Measure to the label of the cluster that the value is in now, even if another is nearer.",
-        "variance.own_label",
-    ),
-    _in_formula(
-        "variance-new-means",
-        "variance measures to new means",
-        "That measures to each cluster's mean. Use the labels as they are now, without relabelling.",
-        "variance.own_label",
-    ),
-    misses_assigned(
-        lambda call: raised(call, "ZeroDivisionError") or call.result == 0, "variance.mean", "variance.up_to_date"
-    ),
-    Mistake(
-        "variance-stale",
-        "variance remembers an old answer",
-        "That is the variance of an earlier moment. Work it out afresh each time it is read.",
-        only_when(lambda call: any(same(call.result, earlier.result) for earlier in call.earlier)),
-    ),
-    Mistake(
-        "variance-running-total",
-        "variance goes by an earlier state",
-        "The first reading is right, and a later one is not. Is something kept from one reading to the next?",
-        only_when(lambda call: call.earlier),
-    ),
-    OWN_DISTANCE,
+    *sorted(FORMULAS, key=lambda mistake: mistake.id.count("+")),
+    mistakes.WITHOUT_ASSIGN,
+    mistakes.ONLY_AT_FIRST,
+    mistakes.ONLY_POINTS,
     Mistake(
         "variance-rounds",
         "variance is rounded",
-        "Return the variance as it is, without rounding.",
-        always(*(lambda call, n=n: same(call.result, round(variance(call), n)) for n in range(10))),
-        ("variance.any_data",),
+        "That is the variance, rounded. Return it as it is.",
+        keeps=0.8,
+        explains=mistakes.returns(*(lambda call, digits=digits: round(variance(call), digits) for digits in range(10))),
     ),
-    Mistake(
-        "variance-floors",
-        "variance is cut to a whole number",
-        "The fraction is cut off. Which kind of division keeps it?",
-        always(
-            lambda call: (
-                is_number(call.result) and call.result % 1 == 0 and -1e-6 < variance(call) - call.result < 1.001
-            )
-        ),
-        ("variance.mean",),
-    ),
-    Mistake.of(
-        FINDS_BY_VALUE,
-        only_when(_has_equals),
-    ),
-    Mistake.of(
-        REPEATS_LOST,
-        only_when(lambda call: any(len(set(cluster)) < len(cluster) for cluster in call.before.clusters)),
-    ),
+    mistakes.WITH_EQUALS,
+    mistakes.WITH_REPEATS,
 )
-CHANGES = Mistake(
+CHANGES = mistakes.changes(
     "variance-mutates",
     "variance changes the clustering",
     "variance only measures. It must leave the labels and the clusters as they are.",
-    lambda _: True,
 )

@@ -16,7 +16,7 @@ MAX_POINTS = 2000
 @in_temporary_folder()
 def watch_plot(plot: Callable[..., None], ks: list[int], variances: list[float], path: str) -> dict[str, Any]:
     """The figure is described as it was when it was saved or, if that one is blank, when it was last open."""
-    found: dict[str, Any] = {"saved": [], "open": [], "shown": False, "written": False}
+    found: dict[str, Any] = {"saved": [], "open": [], "shown": False}
     savefig = Figure.savefig
 
     def watched_savefig(figure: Figure, *args: Any, **options: Any) -> None:
@@ -36,8 +36,12 @@ def watch_plot(plot: Callable[..., None], ks: list[int], variances: list[float],
         Figure.savefig = savefig  # type: ignore[method-assign]
     if not found["saved"]:
         look_at_open_figures()
-    found["written"] = Path(path).is_file() and Path(path).read_bytes().startswith(b"%PDF")
-    return found
+    return {
+        "axes": found["saved"] or found["open"],
+        "saved_with_points": bool(found["saved"]),
+        "shown": found["shown"],
+        "written": Path(path).is_file() and Path(path).read_bytes().startswith(b"%PDF"),
+    }
 
 
 def _describe(figure: Figure) -> list[dict[str, Any]]:

@@ -21,7 +21,7 @@ def script_runs(variances: dict[int, list[float]]) -> list[dict[str, Any]]:
     """
     runs: list[dict[str, Any]] = []
     theirs = sys.modules["cluster"].Clustering
-    number = getattr(theirs, "number", _Variance if callable(getattr(theirs, "variance", None)) else float)
+    number = _Variance if callable(getattr(theirs, "variance", None)) else float
 
     class Clustering:
         def __init__(self, values: Any, k: int, dist: Any, mean: Any, *, labels: Any = None, settle: bool = True):
@@ -66,7 +66,6 @@ def script_runs(variances: dict[int, list[float]]) -> list[dict[str, Any]]:
         def recluster(self) -> int:
             return int(self._rounds > 0 and not self._run["settled"])
 
-    Clustering.number = number  # type: ignore[attr-defined]  # The next call finds this class, not theirs.
     for name in ("cluster", "elbow"):
         vars(sys.modules[name])["Clustering"] = Clustering
     return runs

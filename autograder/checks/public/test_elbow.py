@@ -1,19 +1,19 @@
 import math
 from itertools import accumulate
-from statistics import fmean
 from typing import Any
 
 import msgspec
 import pytest
 
-from autograder.checks.answers import Answer, answers, public_first
-from autograder.checks.mistakes import RETURNS_NOTHING, first_that_holds
+from autograder.checks.lab import seeding, validated
 from autograder.checks.mistakes import elbow_plot as mistakes
 from autograder.harness.crashes import Crash
 from autograder.harness.diagnoses import MISSING_FILE
-from autograder.harness.failure import Failure, fail, mismatch, same, show
+from autograder.harness.failure import Failure, expect, fail, mismatch, same, show
 
 VALUES = 20
+# Each table has its ks, its tries (None for the default) and a scale for its variances. With a scale of 0, one is 0.
+TABLES = (([2, 3], 3, 1), ([5, 2, 4], None, 1), ([3], 1, 1), ([4], 3, 0), ([6, 7], 12, 2**40), ([2], 2, 2**-20))
 
 
 class Run(msgspec.Struct):
@@ -33,8 +33,8 @@ class Axes(msgspec.Struct):
 
 
 class Plot(msgspec.Struct):
-    saved: list[Axes]
-    open: list[Axes]
+    axes: list[Axes]
+    saved_with_points: bool
     shown: bool
     written: bool
 
@@ -46,124 +46,78 @@ class Pdf(msgspec.Struct):
     png: str
 
 
-@public_first
-def tables(lab, shown="print({})"):
-    """Call variance_by_k with a Clustering whose variances are scripted. Returns ks, tries, the answer and the runs."""
-    rng, asked, cases = lab.random("tables"), [], []
-    for ks, tries, scale in (
-        ([2, 3], 3, 1),
-        ([5, 2, 4], None, 1),
-        ([3], 1, 1),
-        ([4], 3, 0),
-        ([6, 7], 12, 2**40),
-        ([2], 2, 2**-20),
-    ):
-        # Eighths are short to print. The last case has more digits, to show any rounding.
-        script = {k: [eighths / 8 * (scale or 1) for eighths in rng.sample(range(41, 72, 2), tries or 10)] for k in ks}
-        script[ks[0]][0] /= 2  # The first try counts, and so does the last.
-        script[ks[-1]][-1] /= 4
-        script[ks[0]][len(script[ks[0]]) // 2] *= bool(scale)
-        opening = [
-            "from autograder.checks.probes.scripted import given_dist, given_mean, script_runs",
-            "# This puts a pretend Clustering in place of yours. For each k, its runs have these variances in turn.",
-            f"runs = script_runs({script})",
-            f"values = [(x, 0) for x in range({VALUES})]",
-        ]
-        call = f"elbow.variance_by_k(values, {ks}, given_dist, given_mean{f', tries={tries}' if tries else ''})"
-        cases.append(("\n".join(opening), call, "runs[:2000]"))
-        asked.append((ks, tries or 10))
-    found = answers(lab, cases, shown)
-    return [(*each, answer, answer.read(list[Run])) for each, answer in zip(asked, found, strict=True)]
+def table(lab, ks, tries, scale, *, shown, twice=False):
+    """Call variance_by_k with a Clustering whose variances are scripted. Returns its answer, and its runs."""
+    rng = lab.random(f"table {ks}")
+    # Eighths are short to print. The last table has more digits, to show any rounding.
+    script = {k: [eighths / 8 * (scale or 1) for eighths in rng.sample(range(41, 72, 2), tries or 10)] for k in ks}
+    script[ks[0]][0] /= 2  # The first try counts, and so does the last.
+    script[ks[-1]][-1] /= 4
+    script[ks[0]][len(script[ks[0]]) // 2] *= bool(scale)
+    call = f"lowest = elbow.variance_by_k(values, {ks}, given_dist, given_mean{f', tries={tries}' if tries else ''})"
+    lines = [
+        "from autograder.checks.probes.scripted import given_dist, given_mean, script_runs",
+        seeding(1),
+        "# This puts a pretend Clustering in place of yours. For each k, its runs have these variances in turn.",
+        f"runs = script_runs({script})",
+        f"values = [(x, 0) for x in range({VALUES})]",
+        *([call, "runs.clear()", call] if twice else [call]),
+    ]
+    trace = lab.run_case(*lines, "lowest, runs[:2000]", shown=shown, fresh=True)
+    return validated(trace.values[-1], tuple[Any, list[Run]])
+
+
+def expect_tries(lab, ks, tries, scale):
+    """Returns the runs that were made."""
+    _, runs = table(lab, ks, tries, scale, shown="*runs, sep='\\n'")
+    if {repr(run.k) for run in runs} != set(map(repr, ks)):
+        fail(f"The runs had these values of k: {show([run.k for run in runs])}", mistakes.IGNORES_KS if runs else None)
+    made, wanted = [sum(run.k == k for run in runs) for k in ks], tries or 10
+    if not all(count in (wanted, wanted + 1) for count in made):  # A first run to compare with does no harm.
+        fail(f"Runs for each k: {mismatch(made, [wanted] * len(ks))}", mistakes.ONE_TRY if max(made) == 1 else None)
+    return runs
 
 
 @pytest.mark.weight(2)
 def test_tries(lab):
     """variance_by_k makes `tries` settled clusterings for each k, each from its own start."""
-    found = tables(lab, shown="{}\nprint(*runs, sep='\\n')")
-    for ks, tries, answer, runs in found:
-        made = [sum(run.k == k for run in runs) for k in ks]
-        if not all(made) or sum(made) < len(runs):
-            only_first = all(each and all(run.k == some[0] for run in each) for some, _, _, each in found)
-            cause = mistakes.RETURNS_EARLY if only_first else mistakes.IGNORES_KS if runs else None
-            answer.fail(f"The runs had these values of k: {show([run.k for run in runs])}", cause)
-        if not all(count in (tries, tries + 1) for count in made):  # A first run to compare with does no harm.
-            one_each = all(len(each) == len(some) for some, _, _, each in found)
-            answer.fail(
-                f"Runs for each k: {mismatch(made, [tries] * len(ks))}",
-                mistakes.ONE_TRY if one_each else mistakes.IGNORES_TRIES,
-            )
+    for ks, tries, scale in TABLES:
+        runs = expect_tries(lab, ks, tries, scale)
         if not all(run.settled and run.values == VALUES for run in runs):
-            answer.fail("A run was left unsettled, or was given only some of the values.", mistakes.UNSETTLED)
+            fail("A run was left unsettled, or was given only some of the values.", mistakes.UNSETTLED)
         if not all(run.given_dist_and_mean for run in runs):
-            answer.fail("A run was given another dist or mean.", mistakes.OWN_DIST_OR_MEAN)
-        if tries > 2 and len({(run.k, run.start) for run in runs}) <= len(ks):
-            answer.fail("All the tries with the same k had the same start.", mistakes.SAME_START)
+            fail("A run was given another dist or mean.", mistakes.OWN_DIST_OR_MEAN)
+        if len(runs) > 2 * len(ks) and len({(repr(run.k), run.start) for run in runs}) <= len(ks):
+            fail("All the tries with the same k had the same start.", mistakes.SAME_START)
 
 
 @pytest.mark.weight(2.5)
 def test_lowest(lab):
     """variance_by_k returns the lowest variance for each k, in the order of ks."""
-    found = tables(lab)
-    made = [[[variance_of(run) for run in runs if run.k == k] for k in ks] for ks, _, _, runs in found]
-    if not all(map(all, made)) or max(len(each) for table in made for each in table) < 2:
-        test_tries(lab)  # Without runs to choose from, there is no lowest.
-    results = [answer.values[1] for _, _, answer, _ in found]
-    for (_, _, answer, _), table, got in zip(found, made, results, strict=True):
-        if not same(got, want := list(map(min, table))):
-            answer.fail(
-                mismatch(list(got) if isinstance(got, tuple) else got, want), why_not_lowest(found, made, results)
-            )
+    for ks, tries, scale in TABLES:
+        with lab.precondition():
+            lowest, runs = table(lab, ks, tries, scale, shown="lowest")
+            made = [[run.variance + 100 * (not run.settled) for run in runs if run.k == k] for k in ks]
+            if min(map(len, made)) < min(2, tries or 10):  # Without runs to choose from, there is no lowest.
+                expect_tries(lab, ks, tries, scale)
+        want = list(map(min, made))
+        cause = mistakes.CARRIED_OVER if same(lowest, list(accumulate(want, min))) else None
+        expect(list(lowest) if isinstance(lowest, tuple) else lowest, want, cause)
+    again, _ = table(lab, ks, tries, scale, shown="lowest", twice=True)
+    expect(again, want, mistakes.KEEPS_OLD if same(again, want * 2) else None)
 
 
-def variance_of(run):
-    return run.variance + 100 * (not run.settled)
-
-
-def why_not_lowest(found, made, results):
-    """Name a mistake only if it gives all of the student's answers."""
-
-    def gives(predict):
-        return all(same(got, predict(table)) for got, table in zip(results, made, strict=True))
-
-    def each_k(*picks):
-        return any(gives(lambda table, pick=pick: list(map(pick, table))) for pick in picks)
-
-    wrong = [table for got, table in zip(results, made, strict=True) if not same(got, list(map(min, table)))]
-    in_order = [sorted(zip(ks, map(min, table), strict=True)) for (ks, *_), table in zip(found, made, strict=True)]
-    conditions = {
-        RETURNS_NOTHING.diagnosis: gives(lambda _: None),
-        mistakes.NOT_LOWEST: each_k(max, fmean, lambda runs: runs[-1], lambda runs: runs[0]),
-        mistakes.STARTS_AT_ZERO: each_k(lambda _: 0),
-        mistakes.CARRIED_OVER: gives(lambda table: list(accumulate(map(min, table), min))),
-        mistakes.EVERY_TRY: gives(lambda table: [variance for runs in table for variance in runs])
-        or gives(lambda table: table),
-        mistakes.IGNORES_KS: same(results, [[low for _, low in pairs] for pairs in in_order]),
-        mistakes.ROUNDS: each_k(*(lambda runs, n=n: round(min(runs), n) for n in range(7))),
-        mistakes.ZERO: all(min(map(min, table)) == 0 for table in wrong),
-        mistakes.LARGE_NUMBER: all(min(map(min, table)) > 1e6 for table in wrong),
-        mistakes.KEEPS_OLD: same(results[-1], [min(runs) for table in made for runs in table]),
-    }
-    return first_that_holds(conditions)
-
-
-@public_first
-def drawing(lab):
-    """Call plot_elbow once. Returns ks, the variances, the answer and the description of the figure."""
+def drawing(lab, shown):
+    """Call plot_elbow once. Returns ks, the variances and the description of the figure."""
     rng = lab.random("drawing")
     ks = [2, *sorted(rng.sample(range(4, 12), 3))]
     variances = sorted((quarters / 4 for quarters in rng.sample(range(81, 360), len(ks))), reverse=True)
-    arguments = f"elbow.plot_elbow, {ks}, {variances}, 'plot{rng.randrange(100)}.pdf'"
-    about = "# This calls plot_elbow in a temporary folder, and describes what it draws."
-    case = (f"from autograder.checks.probes.plots import watch_plot\n{about}", f"watch_plot({arguments})")
-    (answer,) = answers(lab, [case], "print({})", long=True)
-    return ks, variances, answer, answer.read(Plot)
-
-
-def drawn_axes(lab):
-    ks, variances, answer, plot = drawing(lab)
-    if not plot.saved and not plot.open:
-        test_saved(lab)  # There is no figure to judge.
-    return ks, variances, answer, plot.saved or plot.open
+    lines = [
+        "from autograder.checks.probes.plots import watch_plot",
+        "# This calls plot_elbow in a temporary folder, and describes what it draws.",
+        f"plot = watch_plot(elbow.plot_elbow, {ks}, {variances}, 'plot{rng.randrange(100)}.pdf')",
+    ]
+    return ks, variances, validated(lab.run_case(*lines, "plot", shown=shown, long=True).values[-1], Plot)
 
 
 def shows(axes, xs, ys):
@@ -181,36 +135,40 @@ def shows(axes, xs, ys):
     return all(map(drawn, xs, ys))
 
 
+def expect_a_figure(plot):
+    if not plot.axes:
+        fail("No figure with points on it was saved or left open.")
+
+
 @pytest.mark.weight(1.5)
 def test_points(lab):
     """plot_elbow draws each variance above its k."""
-    ks, variances, answer, drawn = drawn_axes(lab)
-    if not any(shows(axes, ks, variances) for axes in drawn):
-        conditions = {
-            mistakes.NO_X: shows(drawn[0], range(len(ks)), variances),
-            mistakes.IGNORES_KS: shows(drawn[0], range(1, len(ks) + 1), variances),
-            mistakes.SWAPPED: shows(drawn[0], variances, ks),
-        }
-        cause = first_that_holds(conditions)
-        answer.fail(f"The points: {mismatch(drawn[0].points, list(zip(ks, variances, strict=True)))}", cause)
+    ks, variances, plot = drawing(lab, shown="[axes['points'] for axes in plot['axes']]")
+    expect_a_figure(plot)
+    if not any(shows(axes, ks, variances) for axes in plot.axes):
+        cause = mistakes.NO_X if shows(plot.axes[0], range(len(ks)), variances) else None
+        fail(f"The points: {mismatch(plot.axes[0].points, list(zip(ks, variances, strict=True)))}", cause)
 
 
 @pytest.mark.weight(1)
 def test_axis_labels(lab):
     """plot_elbow labels both axes."""
-    *_, answer, drawn = drawn_axes(lab)
-    if not any(axes.xlabel.strip() and axes.ylabel.strip() for axes in drawn):
-        answer.fail(f"The axes are labelled {show(drawn[0].xlabel)} and {show(drawn[0].ylabel)}.", mistakes.NO_LABELS)
+    with lab.precondition():
+        *_, plot = drawing(lab, shown="[(axes['xlabel'], axes['ylabel']) for axes in plot['axes']]")
+        expect_a_figure(plot)
+    if not any(axes.xlabel.strip() and axes.ylabel.strip() for axes in plot.axes):
+        fail(f"The axes are labelled {show(plot.axes[0].xlabel)} and {show(plot.axes[0].ylabel)}.", mistakes.NO_LABELS)
 
 
 @pytest.mark.weight(1.5)
 def test_saved(lab):
     """plot_elbow saves that figure under the given path."""
-    *_, answer, plot = drawing(lab)
+    with lab.precondition():
+        *_, plot = drawing(lab, shown="{key: plot[key] for key in ('written', 'saved_with_points')}")
     if not plot.written:
-        answer.fail("No PDF was saved under that path.", mistakes.NOT_SAVED)
-    if not plot.saved:
-        answer.fail("The saved figure has no points on it.", mistakes.SHOWN_FIRST if plot.shown else mistakes.BLANK)
+        fail("No PDF was saved under that path.", mistakes.NOT_SAVED)
+    if not plot.saved_with_points:
+        fail("The saved figure has no points on it.", mistakes.SHOWN_FIRST if plot.shown else mistakes.BLANK)
 
 
 @pytest.mark.weight(1.5)
@@ -218,7 +176,7 @@ def test_pdf(lab):
     """elbow.pdf is handed in, and holds a plot."""
     probe = "__import__('autograder.checks.probes.documents').checks.probes.documents.open_pdf"
     try:
-        pdf = Answer((lab.inspect_file("elbow.pdf", f"{probe}(data, {lab.wants_pictures})"),)).read(Pdf)
+        pdf = validated(lab.inspect_file("elbow.pdf", f"{probe}(data, {lab.wants_pictures})"), Pdf)
     except Crash as crash:
         raise Failure(mistakes.PDF_UNREADABLE.finding("elbow.pdf does not open as a PDF.")) from crash
     except Failure as failure:

@@ -6,48 +6,60 @@ from collections import Counter
 import pytest
 
 from autograder.checks import cases, model
-from autograder.checks.draws import Draws
-from autograder.checks.mistakes import SHARED_LIST
+from autograder.checks.lab import seeding
 from autograder.checks.mistakes import start as mistakes
 from autograder.checks.probes.spaces import POINTS, SEALED
-from autograder.harness.failure import Failure, mismatch, same, show
+from autograder.harness.crashes import Crash
+from autograder.harness.failure import Failure, expect, fail, same, show
 
 FIVE = ((1, 1), (2, 7), (5, 3), (8, 8), (9, 2))
 
 
-@pytest.fixture
+def answer(lab, values, *lines, space=POINTS):
+    """The value of the last line, in a case that begins by seeding the random module and setting `values`."""
+    opening = [*space.imports, seeding(1), f"values = {space.literals(values)}"]
+    return lab.run_case(*opening, *lines).values[-1]
+
+
+def drawn(lab, values, k, runs, attribute="labels", space=POINTS):
+    """The labels, or another attribute, of so many unsettled clusterings of the values."""
+    expression = f"[{space.constructor('values', k, settle=False)}.{attribute} for _ in range({runs})]"
+    found = answer(lab, values, expression, space=space)
+    if not is_tuple(found):
+        fail(f"The {attribute} are not values: {show(found)}")
+    return found
+
+
 def example(lab):
-    return Draws(lab, FIVE, 2)
-
-
-def require_a_draw(example, strict=False):
-    """No points are earned while the placeholder stands. Returns the labels of 60 runs.
+    """The labels of 60 runs on five values. It fails if they are the first two, as the placeholder has them.
 
     A fair draw has ten pairs to choose from, so it repeats one 60 times at most 0.1^59 of the time. The least fair
     draw that the handout allows could do so 0.85^59 = 7e-5 of the time.
     """
-    starts = example.read("c.labels", 60, strict=strict)
+    try:
+        starts = drawn(lab, FIVE, 2, runs=60)
+    except Crash as crash:
+        if lab.wants_explanation and not crash.stopped and (cause := why_it_crashes(lab)):
+            raise Failure(cause.as_cause_of(crash.finding)) from None
+        raise
     if all(labels == FIVE[:2] for labels in starts):
         raise Failure(mistakes.FIRST_K.finding("Every run started from the first k values."), unwritten=True)
     return starts
 
 
-def is_sequence(thing, length=None):
-    return isinstance(thing, tuple) and length in (None, len(thing))
+def require_a_draw(lab):
+    with lab.precondition():
+        return example(lab)
 
 
-def expect_k_values(draws, labels):
-    if not is_sequence(labels, draws.k):
-        too_few = len(set(draws.values)) < draws.k
-        draws.fail(f"One run started from {show(labels)}.", mistakes.TOO_FEW_DIFFERENT if too_few else mistakes.COUNT)
-    if any(label not in draws.values for label in labels):
-        draws.fail(f"One run started from {show(labels)}, which are not all values.", why_not_values(draws))
-
-
-def why_not_values(draws):
-    if settles_anyway(draws.lab):
-        return mistakes.SETTLES_ANYWAY
-    return mistakes.MADE_UP
+def why_it_crashes(lab):
+    """Try the example with other seeds, and then with a shuffle that returns its list."""
+    build = POINTS.constructor(repr(list(FIVE)), 2, settle=False)
+    if not all(trace.crash for trace in lab.run([(seeding(seed), build) for seed in range(20)])):
+        return mistakes.SOMETIMES_CRASHES
+    patch = "import random\nshuffle = random.shuffle\nrandom.shuffle = lambda items: shuffle(items) or items"
+    trace, *_ = lab.run([(patch, f"{build}.k"), ("random.shuffle = shuffle",)])
+    return mistakes.SHUFFLE_RESULT if trace.values == (None, 2) else None
 
 
 def settles_anyway(lab):
@@ -56,114 +68,109 @@ def settles_anyway(lab):
     return trace.values == (((1, 3),),)
 
 
-@pytest.mark.weight(2)
-def test_random(lab, example, rng):
-    """The starting labels are k of the values, and differ from run to run."""
-    starts = require_a_draw(example, strict=True)
+def is_tuple(thing):
+    return isinstance(thing, tuple)
+
+
+def expect_k_values(lab, starts, values, k):
     for labels in starts:
-        expect_k_values(example, labels)
-    if all(labels == starts[0] for labels in starts):
-        example.fail(f"Every run started from {show(starts[0])}.", mistakes.NOT_RANDOM)
-    for draws in (Draws(lab, cases.values(rng, 6, 0), 3, SEALED), Draws(lab, cases.values(rng, 12), 5)):
-        for labels in draws.read("c.labels", 3):
-            expect_k_values(draws, labels)
-    runs = f"[{example.constructor}.labels for _ in range(60)]"
-    restart = ["del sys.modules['cluster']  # As if the program were started again.", *lab.setup_lines()]
-    lines = ["import sys", *restart, f"first = {runs}", *restart, f"second = {runs}"]
-    if example.run(lines, "first == second") is not False:
-        example.fail("Starting the program again gave the very same draws.", mistakes.NOT_RANDOM)
+        if not is_tuple(labels) or len(labels) != k:
+            fail(f"One run started from {show(labels)}, though k is {k}.")
+        if any(label not in values for label in labels):
+            cause = mistakes.SETTLES_ANYWAY if settles_anyway(lab) else mistakes.MADE_UP
+            fail(f"One run started from {show(labels)}, which are not all values.", cause)
 
 
 @pytest.mark.weight(2)
-def test_every_value(lab, example, rng):
+def test_random(lab, rng):
+    """The starting labels are k of the values, of any kind, and differ from run to run."""
+    starts = example(lab)
+    expect_k_values(lab, starts, FIVE, 2)
+    if all(labels == starts[0] for labels in starts):
+        fail(f"Every run started from {show(starts[0])}.", mistakes.NOT_RANDOM)
+    for values, k, space in ((cases.values(rng, 12), 5, POINTS), (cases.values(rng, 6, 0), 3, SEALED)):
+        expect_k_values(lab, drawn(lab, values, k, runs=3, space=space), values, k)
+    runs = f"[{POINTS.constructor('values', 2, settle=False)}.labels for _ in range(60)]"
+    restart = ["del sys.modules['cluster']  # As if the program were started again.", *lab.setup_lines()]
+    lines = ["import sys", *restart, f"first = {runs}", *restart, f"second = {runs}", "first == second"]
+    if answer(lab, FIVE, *lines) is not False:
+        fail("Starting the program again gave the very same draws.", mistakes.NOT_RANDOM)
+
+
+@pytest.mark.weight(2)
+def test_every_value(lab, rng):
     """Any value can be drawn."""
-    require_a_draw(example)
-    for count, k in ((3, 1), (3, 2), (5, 2), (7, 3), (8, 1), (14, 4)):
-        draws = Draws(lab, cases.values(rng, count), k)
+    starts = require_a_draw(lab)
+    with lab.precondition():
+        expect_k_values(lab, starts, FIVE, 2)
+    for count, k in ((3, 1), (3, 2), (4, 4), (5, 2), (7, 3), (8, 1), (14, 4)):
         # Each value has a chance of 1/(2n) or more, so this many runs miss one of them less than once in 10^10.
-        runs = math.ceil(2 * count * math.log(count * 1e10))
-        lines = [
-            "missed = set(values)",
-            f"for _ in range({runs}):",
+        loop = [
+            f"for _ in range({math.ceil(2 * count * math.log(count * 1e10))}):",
             "    if missed:",
-            f"        missed -= set({draws.constructor}.labels)",
+            f"        missed -= set({POINTS.constructor('values', k, settle=False)}.labels)",
         ]
-        if missed := draws.run(lines, "sorted(missed)"):
-            for labels in Draws(lab, draws.values, k).read("c.labels", 3):
-                expect_k_values(draws, labels)
-            fixed = len(set(map(repr, require_a_draw(example)))) == 1
-            draws.fail(f"Never drawn: {show(missed)}", mistakes.NOT_RANDOM if fixed else mistakes.NEVER_DRAWN)
+        if missed := answer(lab, cases.values(rng, count), "missed = set(values)", "\n".join(loop), "sorted(missed)"):
+            always_alike = all(labels == starts[0] for labels in starts)
+            fail(f"Never drawn: {show(missed)}", mistakes.NOT_RANDOM if always_alike else mistakes.NEVER_DRAWN)
 
 
 @pytest.mark.weight(2.5)
-def test_never_twice(lab, example, rng):
+def test_never_twice(lab, rng):
     """The same place in the list is never drawn twice."""
-    require_a_draw(example)
+    require_a_draw(lab)
     for count, k in ((3, 2), (4, 4), (8, 7)):
-        draws = Draws(lab, cases.values(rng, count), k)
-        for labels in draws.read("c.labels", 12):
-            if is_sequence(labels) and len(set(map(repr, labels))) < len(labels):
-                draws.fail(f"One run started from {show(labels)}.", mistakes.REPLACEMENT)
+        with lab.precondition():
+            starts = drawn(lab, cases.values(rng, count), k, runs=12)
+        for labels in filter(is_tuple, starts):
+            if len(set(map(repr, labels))) < len(labels):
+                fail(f"One run started from {show(labels)}.", mistakes.REPLACEMENT)
 
 
 @pytest.mark.weight(1)
-def test_equal_values(lab, example, rng):
+def test_equal_values(lab, rng):
     """The draw works even if all the values are equal."""
-    usual = len(starts[0]) if is_sequence((starts := require_a_draw(example))[0]) else None
+    with lab.precondition():
+        expect_k_values(lab, example(lab), FIVE, 2)
     two = cases.values(rng, 2)
-    for draws in (Draws(lab, two[:1] * 3, 2), Draws(lab, two * 3, 4)):
-        for labels in draws.read("c.labels", 6):
-            if usual == example.k and not is_sequence(labels, draws.k):  # Otherwise test_random charges for it.
-                expect_k_values(draws, labels)
+    for values, k in ((two[:1] * 3, 2), (two * 3, 4)):
+        try:
+            expect_k_values(lab, drawn(lab, values, k, runs=6), values, k)
+        except Failure as failure:
+            raise Failure(mistakes.TOO_FEW_DIFFERENT.as_cause_of(failure.finding)) from None
 
 
 @pytest.mark.weight(1.5)
-def test_keeps_values(lab, example, rng):
-    """Every value joins a cluster, and the caller's list stays as it was."""
-    require_a_draw(example)
+def test_keeps_values(lab, rng):
+    """Every value joins one cluster, and the caller's list stays as it was."""
+    require_a_draw(lab)
     some = cases.values(rng, 6)
-    for draws in (Draws(lab, some, 2), Draws(lab, some + some[:2], 3)):
-        for clusters in draws.read("c.clusters", 4):
-            found = model.flat(clusters) if is_sequence(clusters) and all(map(is_sequence, clusters)) else ()
-            if Counter(map(repr, found)) != Counter(map(repr, draws.values)):
-                draws.fail(f"One run gave {show(clusters)}.", why_values_differ(found, draws))
-        for values in draws.read("values", 4):
-            if values != draws.values:
-                draws.fail(f"After one run, the list was {show(values)}.", mistakes.CHANGES_LIST)
-
-
-def why_values_differ(found, draws):
-    if len(found) == draws.k * len(draws.values):
-        return SHARED_LIST
-    if len(found) >= len(draws.values):
-        return None
-    no_repeats = len(found) == len(set(draws.values)) and all(value in found for value in draws.values)
-    return mistakes.REPEATS_DROPPED if no_repeats else mistakes.LOSES_VALUES
+    for values, k in ((some, 2), (some + some[:2], 3)):
+        for clusters in drawn(lab, values, k, runs=4, attribute="clusters"):
+            found = model.flat(clusters) if is_tuple(clusters) and all(map(is_tuple, clusters)) else ()
+            if Counter(map(repr, found)) != Counter(map(repr, values)):
+                fail(f"One run gave {show(clusters)}.", mistakes.LOSES_VALUES if len(found) < len(values) else None)
+    runs = f"for _ in range(4):\n    {POINTS.constructor('values', 2, settle=False)}"
+    expect(answer(lab, some, runs, "values"), some, mistakes.CHANGES_LIST)
 
 
 @pytest.mark.weight(1)
-def test_given_code(lab, example, rng):
+def test_given_code(lab, rng):
     """Given labels are used, and the given code still does what it did."""
-    require_a_draw(example)
+    require_a_draw(lab)
     a, b, c = sorted(rng.sample(range(1, 9), 3))
-    draws, labels = Draws(lab, ((a, 0), (b, 0), (c + 20, 0)), 2), ((0, 1), (30, 1))
-    for values in ("iter(values)", "[]"):
-        build = [f"labels = {list(labels)}", f"c = {POINTS.constructor(values, 2, 'labels', settle=False)}"]
-        if not same(got := draws.run(build, "c.labels"), labels):
-            draws.fail(
-                mismatch(got, labels), mistakes.SETTLES_ANYWAY if settles_anyway(lab) else mistakes.IGNORES_LABELS
-            )
-    build[1] = f"c = {POINTS.constructor('iter(values)', 2, 'labels', settle=False)}"
-    for lines, expression, want in (
-        ([], "(c.k, [sorted(cluster) for cluster in c.clusters])", (2, (draws.values[:2], draws.values[2:]))),
-        (["c.assign((29, 0), 0)", "c.assign((28, 0))"], "[len(cluster) for cluster in c.clusters]", (3, 2)),
-        ([], "c.classify((25, 0))", labels[1]),
-    ):
-        if not same(got := draws.run(build + lines, expression), want):
-            draws.fail(mismatch(got, want), SHARED_LIST if same(got, (2, (draws.values,) * 2)) else None)
-    for k, given in ((0, None), (3, repr(list(labels))), (4, None)):
-        lines = [*draws.opening, POINTS.constructor("values", k, given, settle=False)]
-        (trace,) = lab.run([("\n".join(lines),)])
-        if not isinstance(trace.crash, ValueError):
-            draws.case = lab.script(*lines)
-            draws.fail("That must raise ValueError.", mistakes.BAD_ARGUMENTS)
+    values, labels = ((a, 0), (b, 0), (c + 20, 0)), [(0, 1), (30, 1)]
+    build, empty = (f"c = {POINTS.constructor(each, 2, repr(labels), settle=False)}" for each in ("iter(values)", "[]"))
+    for line in (build, empty):
+        if not same(got := answer(lab, values, line, "c.labels"), labels):
+            expect(got, tuple(labels), mistakes.SETTLES_ANYWAY if settles_anyway(lab) else mistakes.IGNORES_LABELS)
+    expect(answer(lab, values, build, "(c.k, [sorted(each) for each in c.clusters])"), (2, [values[:2], values[2:]]))
+    assigning = ["c.assign((29, 0), 0)", "c.assign((28, 0))"]
+    expect(answer(lab, values, build, *assigning, "(c.classify((25, 0)), *map(len, c.clusters))"), (labels[1], 3, 2))
+    for k, given in ((0, None), (3, repr(labels)), (4, None)):
+        try:
+            answer(lab, values, POINTS.constructor("values", k, given, settle=False) + ".k")
+        except Crash as crash:
+            if isinstance(crash, ValueError):
+                continue
+        fail("That must raise ValueError.", mistakes.BAD_ARGUMENTS)

@@ -3,53 +3,47 @@ import pytest
 from autograder.checks.calls import Call
 from autograder.checks.cases import variance as cases
 from autograder.checks.mistakes.variance import CHANGES, MISTAKES, variance
-from autograder.checks.verify import Method, calls_of, mostly, verify
-from autograder.harness.failure import same
-
-VARIANCE = Method("variance", cases.EXAMPLE, cases.plain)
+from autograder.checks.verify import Method
 
 
 def gives_variance(call):
     call.expect_result(variance(call))
 
 
-# These three try the same cases. Each known mistake in the formula says which of them it costs.
+VARIANCE = Method("variance", cases.EXAMPLE, cases.plain, gives_variance, MISTAKES)
 
 
-@pytest.mark.weight(3)
+@pytest.mark.weight(2)
 def test_squares(lab):
-    """variance is made of squared distances."""
-    verify(lab, VARIANCE, [cases.plain], gives_variance, MISTAKES)
+    """variance is the mean, over all the values, of the squared distances."""
+    VARIANCE.verify_plain(lab)
 
 
-@pytest.mark.weight(2.5)
-def test_mean(lab):
-    """It is their mean over all the values."""
-    verify(lab, VARIANCE, [cases.plain], gives_variance, MISTAKES)
-
-
-@pytest.mark.weight(1)
+@pytest.mark.weight(1.5)
 def test_own_label(lab):
     """Each value is measured to the label of the cluster that it is in now."""
-    verify(lab, VARIANCE, [cases.plain], gives_variance, MISTAKES)
+    VARIANCE.verify(lab, cases.misplaced)
 
 
 @pytest.mark.weight(1.5)
 def test_any_data(lab):
-    """It is exact with empty clusters, repeats, tiny distances and any kind of value."""
-    verify(lab, VARIANCE, [cases.any_data, cases.other_values], gives_variance, MISTAKES)
+    """It is exact with empty clusters, repeats, equal labels and tiny distances."""
+    VARIANCE.verify(lab, cases.any_data)
+
+
+@pytest.mark.weight(3)
+def test_any_value(lab):
+    """variance measures with the given dist, for any kind of value."""
+    VARIANCE.verify(lab, cases.other_values)
 
 
 @pytest.mark.weight(1.5)
 def test_up_to_date(lab):
     """It is right again after assign, relabel or recluster."""
-    verify(lab, VARIANCE, [cases.sequences], gives_variance, MISTAKES)
+    VARIANCE.verify(lab, cases.sequences)
 
 
 @pytest.mark.weight(0.5)
 def test_changes_nothing(lab):
     """variance changes nothing."""
-    calls = calls_of(lab, VARIANCE, cases.plain, mistakes=MISTAKES)
-    if not mostly(calls, lambda call: same(call.result, variance(call))):
-        test_squares(lab)  # Doing nothing must not earn these points.
-    verify(lab, VARIANCE, [cases.plain, cases.sequences], Call.expect_no_change, [CHANGES], crashes=False)
+    VARIANCE.verify_also(lab, Call.expect_no_change, [cases.plain, cases.misplaced, cases.sequences], CHANGES)
