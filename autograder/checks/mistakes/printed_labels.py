@@ -1,7 +1,6 @@
 """Known mistakes in extra 1, and the reading of printed colours that tells them apart."""
 
 import itertools
-import operator
 import re
 from collections.abc import Sequence
 
@@ -59,4 +58,4 @@ def why_missing(labels: Sequence[Colour], printed: str) -> Diagnosis | None:
 
 
 def _alike(label: Colour, printed: Colour) -> bool:
-    return max(map(abs, map(operator.sub, label, printed))) <= ROUNDING
+    return all(abs(a - b) <= ROUNDING for a, b in zip(label, printed, strict=True))

@@ -114,8 +114,7 @@ def _wrong_formula(distances: Way, squares: Way, average: Way) -> Mistake:
     )
 
 
-# The first combination is the right formula. Of the others, those with the fewest wrong steps are tried first.
-_, *FORMULAS = itertools.starmap(_wrong_formula, itertools.product(DISTANCES, SQUARES, AVERAGES))
+_, *FORMULAS = itertools.product(DISTANCES, SQUARES, AVERAGES)  # The first is the right formula.
 MISTAKES = (
     mistakes.only_for_numbers("c.variance", 3),
     mistakes.RETURNS_NOTHING,
@@ -125,7 +124,8 @@ MISTAKES = (
         "It goes wrong only when a cluster is empty. An empty cluster adds nothing, and those after it still count.",
         explains=only_when(lambda call: not all(call.before.clusters)),
     ),
-    *sorted(FORMULAS, key=lambda mistake: mistake.id.count("+")),
+    # The formulas with the fewest wrong steps are tried first.
+    *sorted(itertools.starmap(_wrong_formula, FORMULAS), key=lambda mistake: mistake.id.count("+")),
     mistakes.WITHOUT_ASSIGN,
     mistakes.ONLY_AT_FIRST,
     mistakes.ONLY_POINTS,
