@@ -26,10 +26,10 @@ MARKERS = (
 # No setting, plugin or conftest.py from outside the folder of checks has a say in a grade.
 ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
 ARGUMENTS = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--import-mode=importlib"]
-# These only report on a run to a person, and together they take longer than the checks do.
-REPORTERS = ("cacheprovider", "capture", "faulthandler", "junitxml", "logging", "pastebin", "stepwise", "terminal")
-REPORTERS_OF_WARNINGS = ("threadexception", "unraisableexception", "warnings")
-ARGUMENTS += [f"-pno:{name}" for name in REPORTERS + REPORTERS_OF_WARNINGS]
+# These only serve a person who watches the run. They take longer than the checks do, and some change the whole process.
+ARGUMENTS += [f"-pno:{name}" for name in ("cacheprovider", "capture", "debugging", "faulthandler", "junitxml")]
+ARGUMENTS += [f"-pno:{name}" for name in ("logging", "pastebin", "stepwise", "terminal")]
+ARGUMENTS += [f"-pno:{name}" for name in ("threadexception", "unraisableexception", "warnings")]
 COMPARED = "<compared>"  # Stands in the message of a failed assertion for two values that are not equal.
 
 

@@ -1,6 +1,7 @@
 """A result as plain text."""
 
 import itertools
+import re
 import shutil
 import sys
 import textwrap
@@ -87,9 +88,11 @@ def say(text: str) -> None:
 
 
 def wrapped(text: str, indent: str = "") -> Iterator[str]:
+    """A command in backticks stays on one line, so that it can be copied."""
+    options = {"initial_indent": indent, "subsequent_indent": indent + "  " * bool(indent), "break_on_hyphens": False}
     for line in text.split("\n"):
-        more = indent + "  " * bool(indent)
-        yield textwrap.fill(line, _width(), initial_indent=indent, subsequent_indent=more, break_on_hyphens=False)
+        line = re.sub(r"`[^`]{1,60}`", lambda command: command[0].replace(" ", "\0"), line)
+        yield textwrap.fill(line, _width(), **options).replace("\0", " ")  # type: ignore[arg-type]
 
 
 def _check(verdict: Verdict, of_task: Sequence[Verdict]) -> Iterator[str]:

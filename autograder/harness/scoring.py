@@ -1,7 +1,7 @@
 """Gives checks their points, and tasks their credit. No verdict depends on these, so saved results are rescored."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -17,7 +17,7 @@ def scored(result: Result, assignment: Assignment) -> Result:
     for task in assignment.tasks:
         own = _with_points([verdict for verdict in result.verdicts if verdict.task == task.name], task, assignment)
         repairs = [repair for repair in result.repairs if repair.task == task.name]
-        earned = list(_credits(own, repairs, assignment.settings.slip_percent))
+        earned = list(_rounded(_credits(own, repairs, assignment.settings.slip_percent)))
         verdicts += _flagged_if_below_half(own, earned) if result.written.get(task.name) else own
         credits += earned
     return replace(result, verdicts=tuple(verdicts), credits=tuple(credits))
@@ -77,9 +77,17 @@ def _credits(verdicts: Sequence[Verdict], repairs: Sequence[Repair], slip_percen
                 yield replace(_for_repair(public, complete, slip_percent), points=0.0)
 
 
+def _rounded(credits: Iterable[Credit]) -> Iterator[Credit]:
+    """Round the running sum, so that the two halves add up to what the task earns."""
+    before = 0.0
+    for credit in credits:
+        yield replace(credit, points=round(round(before + credit.points, 2) - round(before, 2), 2))
+        before += credit.points
+
+
 def _credit(half: Sequence[Verdict], total: float, reason: str, edits: tuple[Edit, ...] = ()) -> Credit:
     """What it takes to bring these checks up to a total."""
-    points = max(0.0, round(total - sum(verdict.score for verdict in half), 2))
+    points = max(0.0, round(total - sum(verdict.score for verdict in half), 6))
     return Credit(half[0].task, half[0].part, half[0].hidden, points, reason, edits)
 
 

@@ -76,7 +76,7 @@ def row(name, ours, theirs, target):
 
 
 def otter_class(otter, file, sources, sample):
-    """The seconds that `otter run` takes for these, two at a time. Each is a process of its own, so a sample will do."""
+    """The seconds that `otter run` takes for these, two at a time. Each is its own process, so a sample will do."""
     chosen = sources[:: max(1, len(sources) // sample)][:sample]
     folders = [as_folder(otter / f"sample{number}", {file: source}) for number, source in enumerate(chosen)]
     start = time.perf_counter()

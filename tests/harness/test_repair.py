@@ -209,7 +209,7 @@ def reindented(first, last, margin):
 )
 def test_a_slip_that_spoils_the_class_costs_only_its_own_task(grade, submission):
     result = grade(submission, "map", "relabel", "recluster", "variance")
-    assert result.task_scores == {"map": 15, "relabel": pytest.approx(11.25, abs=0.02), "recluster": 20, "variance": 10}
+    assert result.task_scores == {"map": 15, "relabel": 11.25, "recluster": 20, "variance": 10}
     assert not result.flags
 
 
@@ -217,7 +217,7 @@ def test_a_sample_of_the_slips_in_the_proof_is_repaired(grade):
     right = grade(changed(**STYLES["beginner"]), "map", "relabel")
     made = list(slips("beginner", {task: ("cluster.py", lines) for task, lines in right.written.items()}))
     for task, _, difference, submission in random.Random(1).sample(made, 10):
-        assert grade(submission, task).score >= 11.24, difference
+        assert grade(submission, task).score >= 11.25, difference
 
 
 def test_the_checkers_own_code_earns_nothing(grade, config):
