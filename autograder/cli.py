@@ -92,7 +92,7 @@ def grade(path: Path, out: Path, metadata: Path | None, config: "Config", trust:
 
 
 @main.command("grade-class")
-@click.argument("path", type=PATH)
+@click.argument("download", type=PATH, required=False)
 @out_option("results")
 @click.option(
     "--roster",
@@ -104,15 +104,18 @@ def grade(path: Path, out: Path, metadata: Path | None, config: "Config", trust:
 @click.option(
     "--adjust", type=PATH, multiple=True, help="A file of marks, comments or extensions. You may give several."
 )
-@config_option
+@click.option("--forget", type=PATH, multiple=True, help="Take a marks file, a download or the class list out.")
+@click.option("--config", "settings", type=PATH, multiple=True, callback=_only_one, help="Your lab.toml.")
 @trust_option
-def grade_class(
-    path: Path, out: Path, roster: Path | None, adjust: tuple[Path, ...], config: "Config", trust: bool
-) -> None:
-    """Grade a whole download from Canvas, Moodle, Blackboard, Brightspace or Gradescope."""
-    from autograder.classroom.command import grade_class
+def grade_class(out: Path, trust: bool, **inputs: Any) -> None:
+    """Grade a whole download from Canvas, Moodle, Blackboard, Brightspace or Gradescope.
 
-    sys.exit(int(not grade_class(path, out, config, roster=roster, adjust=adjust, trust=trust)))
+    The --out folder holds the class, and remembers every input. A later download adds to it. With no download, the
+    class is run again.
+    """
+    from autograder.classroom.command import Request, grade_class
+
+    sys.exit(int(not grade_class(out, Request(**inputs), trust=trust)))
 
 
 @main.command()

@@ -1,6 +1,7 @@
 """`python -m autograder.demo OUT`: grades and marks a synthetic class, made of the audit's model-written samples."""
 
 import csv
+import io
 import itertools
 import re
 import zipfile
@@ -8,19 +9,36 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
-from autograder import config, paths
+from autograder import paths
 from autograder.audit.catalogue import RIGHT, WRONG, changed, combined, mixtures
-from autograder.classroom.command import grade_class
+from autograder.classroom.command import Request, grade_class
 from autograder.errors import LabError
 from autograder.release import zips
 
 Files = dict[str, bytes]
 
-MANUAL = {"comment": 3.0, "style": 5.0}
+SETTINGS = """\
+assignment = "Lab 6"
+timezone = "America/New_York"
+due = 2027-03-04T23:59:00
+
+[late]
+percent_per_day = 10
+
+[manual]
+comment = 3
+style = 5
+"""
+STEPS = (
+    "1. Grade the class. The parts 'comment' and 'style' are left for people to mark.",
+    "2. Add the marks files, such as those that marking.html saves. The folder remembers the rest.",
+    "3. Add a second download, with a straggler and a resubmission from a student who is already marked.",
+)
 LEFT_TO_MARK = 5
-OTHER_MARKS = "student,points,comment\nsample04,-5,One day late.\n"
+RESUBMITS = 6  # This student's number.
+# Canvas says which work is late, but not by how much.
+TIMES = "student,submitted\nsample04,2027-03-05 09:30\nsample14,2027-03-06 12:00\nsample24,2027-03-05 00:20\n"
 COMMENTS = (
     "sample never repeats a position.",
     "I used sample because choices could pick the same\n# value twice, which leaves a cluster empty (sample {number}).",
@@ -72,65 +90,75 @@ def _with_comment(code: bytes, comment: str) -> bytes:
     return re.sub(r"(( +)# Task 1.*\n)(?: +#.*\n)*", rewritten, code.decode(), count=1).encode()
 
 
-def write_download(path: Path, students: list[Files]) -> None:
-    """Write the class as Canvas would send it, with late work and a file that is no one's."""
+def write_download(path: Path, students: dict[int, Files], *, second: bool = False) -> None:
+    """Write these students, by their numbers, as Canvas would send them, with a file that is no one's."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as download:
-        for number, files in enumerate(students, 1):
-            prefix = f"student{number:02}sample{'_LATE' * (number % 10 == 4)}_{1000 + number}"
+        for number, files in students.items():
+            prefix = f"student{number:02}sample{'_LATE' * (second or number % 10 == 4)}_{1000 + number}"
             if number % 2:  # Half of the class hands in the zip that check.py writes, and half hands in loose files.
                 files = {"hand-in.zip": zips.pack(files)}
             for place, (name, data) in enumerate(files.items()):
-                download.writestr(f"{prefix}_{50_000 + 10 * number + place}_{name}", data)
+                download.writestr(f"{prefix}_{50_000 + 1_000 * second + 10 * number + place}_{name}", data)
         download.writestr("README.txt", "This class is synthetic. No student wrote any of it.\n")
 
 
-def write_class_list(path: Path, submitted: int, assignment: str) -> None:
-    """Write the gradebook as Canvas would export it, with one student who handed in nothing and one who is excused."""
+def write_class_list(path: Path, submitted: int) -> None:
+    """Write the gradebook as Canvas would export it, with a straggler, an absent student and an excused one."""
     rows: list[list[object]] = [
-        ["Student", "ID", "SIS Login ID", "Section", "Lab 5 (701)", f"{assignment} (702)"],
-        ["    Points Possible", "", "", "", 100, 100 + sum(MANUAL.values())],
+        ["Student", "ID", "SIS Login ID", "Section", "Lab 5 (701)", "Lab 6 (702)"],
+        ["    Points Possible", "", "", "", 100, 108],
     ]
-    for number in range(1, submitted + 3):
-        excused = "EX" * (number == submitted + 2)
+    for number in range(1, submitted + 4):
+        excused = "EX" * (number == submitted + 3)
         rows.append([f"Student{number:02}, Sample", 1000 + number, f"sample{number:02}", "Demo", 90, excused])
-    _write_csv(path, rows)
+    path.write_text(_csv(rows), encoding="utf-8", newline="")
 
 
-def write_marks(out: Path, submitted: int) -> None:
-    """Write the files that a marker and the instructor would have, unless the user has edited them since."""
+def editable_files(submitted: int) -> dict[str, str]:
+    """Return the settings, and the marks files that a marker and the instructor would have."""
     rows: list[list[object]] = [["student", "id", "comment mark", "style", "points", "comment"]]
     for number in range(1, submitted + 1 - LEFT_TO_MARK):
         mark, remark = [(3, ""), (3, "A clear reason."), (1, "Say why."), (0, "There is no comment.")][number % 4]
         rows.append([f"Sample Student{number:02}", 1000 + number, mark, 5 - number % 3, "", remark])
-    if not (out / "marks-synthetic.csv").exists():
-        _write_csv(out / "marks-synthetic.csv", rows)
-    if not (out / "marks-late.csv").exists():
-        (out / "marks-late.csv").write_text(OTHER_MARKS, encoding="utf-8")
+    second = [
+        ["student", "comment mark", "style", "submitted"],
+        [f"sample{submitted + 1:02}", 3, 4, "2027-03-06 18:00"],
+        [f"sample{RESUBMITS:02}", "", "", "2027-03-05 11:00"],
+    ]
+    return {"lab.toml": SETTINGS, "marks-synthetic.csv": _csv(rows), "marks-times.csv": TIMES, "late.csv": _csv(second)}
 
 
-def _write_csv(path: Path, rows: Sequence[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(rows)
+def _csv(rows: Sequence[Sequence[object]]) -> str:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
 
 
 @click.command()
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 def main(out: Path) -> None:
-    """Write a synthetic class to OUT, grade it there, and then add the marks that people gave."""
+    """Write a synthetic class to OUT, and take it through grading, marking, a straggler and a resubmission."""
     out.mkdir(parents=True, exist_ok=True)
-    download, roster = out / "synthetic-class.zip", out / "synthetic-gradebook.csv"
-    students, settings = sample_class(), replace(config.load(), manual_parts=MANUAL)
-    write_download(download, students)
-    write_class_list(roster, len(students), settings.title)
-    write_marks(out, len(students))
+    first, second, roster = out / "synthetic-class.zip", out / "synthetic-late.zip", out / "synthetic-gradebook.csv"
+    students = dict(enumerate(sample_class(), 1))
+    late = {number: own_version(dict(changed().files), number) for number in (RESUBMITS, len(students) + 1)}
+    write_download(first, students)
+    write_download(second, late, second=True)
+    write_class_list(roster, len(students))
+    for name, text in editable_files(len(students)).items():
+        if not (out / name).exists():  # The user may have edited it.
+            (out / name).write_text(text, encoding="utf-8", newline="")
+    requests = [
+        Request(first, out / "lab.toml", roster),
+        Request(adjust=sorted(out.glob("marks*.csv"))),
+        Request(second, adjust=[out / "late.csv"]),
+    ]
     try:
-        click.echo("1. Grade the class. The parts 'comment' and 'style' are left for people to mark.\n")
-        grade_class(download, out, settings, roster=roster, adjust=[], trust=True)
-        click.echo("\n2. Run it again with --adjust for each marks file, such as those that marking.html saves.\n")
-        sound = grade_class(download, out, settings, roster=roster, adjust=sorted(out.glob("marks*.csv")), trust=True)
+        for title, request in zip(STEPS, requests, strict=True):
+            click.echo(f"\n{title}\n")
+            sound = grade_class(out, request, trust=True)
     except LabError as error:
         raise click.ClickException(str(error)) from error
-    click.echo(f"\n3. Mark the rest yourself in {out / 'marking.html'}, save the file into {out}, and run this again.")
+    click.echo(f"\n4. Mark the rest yourself in {out / 'marking.html'}, save the file into {out}, and run this again.")
     raise SystemExit(0 if sound else 1)
 
 

@@ -44,6 +44,12 @@ def assess(config: Config, submitted: datetime | None, due: datetime | None = No
     return answers[0]
 
 
+def is_before_due(config: Config, time: datetime) -> bool:
+    """Whether a time is before the lab's due date, in every time zone that the course may be in."""
+    due, candidates = config.due, zones(config, time) or (None,)
+    return due is not None and all(max(_instants(time, zone)) < min(_instants(due, zone)) for zone in candidates)
+
+
 def zones(config: Config, due: datetime | None = None) -> tuple[tzinfo, ...]:
     """Return the time zones that the course may be in. Without `timezone`, only the offset of `due` is known."""
     if config.timezone:
@@ -127,5 +133,3 @@ def _sentences(config: Config) -> Iterator[str]:
         yield f"Your best attempt counts{', after any penalty' * bool(due and charged)}, so handing in again is safe."
     elif due:
         yield "If you hand in more than once, your latest attempt counts, even if an earlier one would score more."
-    if config.out_of:
-        yield f"On the course site, your total is scaled to a grade out of {config.out_of:g}."

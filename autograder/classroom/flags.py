@@ -1,5 +1,6 @@
-"""The flags that only a class run raises. The checks and the intake define their own."""
+"""The flags that only a class run raises. The checks, the intake and the evidence of copying define their own."""
 
+from autograder.classroom.marks.records import CHANGED_SINCE_MARKING
 from autograder.grading import intake
 from autograder.harness import diagnoses
 from autograder.harness.result import Flag
@@ -11,7 +12,8 @@ NOT_ON_LIST = Flag(
 )
 UNCERTAIN_MATCH = Flag(
     "uncertain match",
-    "The work cannot be tied to exactly one person, so its grade is not in grades.csv. Enter the grade yourself.",
+    "The work cannot be tied to exactly one person, so its grade is not in grades.csv. "
+    "Correct the list, or enter the grade yourself.",
 )
 GROUP_UNKNOWN = Flag(
     "group members unknown",
@@ -20,26 +22,34 @@ GROUP_UNKNOWN = Flag(
 )
 NOTHING_HANDED_IN = Flag(
     "nothing handed in",
-    "The download has no work under their name, so their grade is left as it is. They may be in a group whose "
-    "members are unknown. To give a grade, even 0, use --adjust.",
+    "No download has work under their name, so their grade is left as it is. They may be in a group whose "
+    "members are unknown. To give a grade, even 0, put it under final in a marks file.",
 )
-SEVERAL_SUBMISSIONS = Flag("several submissions", "The latest work was graded.")
-LATE = Flag("late", "Any penalty is shown by the name. A due date in the --adjust file gives an extension.")
+CHANGED = Flag(
+    CHANGED_SINCE_MARKING,
+    "Their marks were given for other work than counts now, and they still count. Look at it in marking.html.",
+)
+PAST_CUT_OFF = Flag(
+    "past the cut-off", "The work came too late to count, so it earns 0. A due date in a marks file gives an extension."
+)
+SEVERAL_SUBMISSIONS = Flag("several submissions", "Their feedback says which attempt counts.")
+LATE = Flag("late", "Any penalty is shown by the name. A due date in a marks file gives an extension.")
 EXCUSED = Flag("excused", "The class list excuses them, and the upload leaves that as it is.")
-REFERENCE = Flag("from the reference solution", "Students are not given it. Find out how they came by it.")
-SAME_PLOT = Flag("same elbow.pdf", "Each run writes a different file, but these are the same byte for byte.")
-SAME_COMMENT = Flag("same long comment", "They are not one group. Check whether they quote the same source.")
 
 GRADER_FAULT, NO_LAB_FILES = diagnoses.GRADER_FAULT.flag, intake.NO_LAB_FILES.flag
 
-# Of the flags above, students see only these.
-FOR_STUDENTS = (SEVERAL_SUBMISSIONS, LATE)
+FOR_STUDENTS = (SEVERAL_SUBMISSIONS, LATE, PAST_CUT_OFF)  # Of the flags above, students see only these.
+ROUTINE = (SEVERAL_SUBMISSIONS, LATE, EXCUSED)  # These need no person.
 
-_FIRST = (GRADER_FAULT, NOT_ON_LIST, UNCERTAIN_MATCH, GROUP_UNKNOWN, REFERENCE, NO_LAB_FILES, NOTHING_HANDED_IN)
-_LAST = (SEVERAL_SUBMISSIONS, LATE, EXCUSED)
+_FIRST = (GRADER_FAULT, NOT_ON_LIST, UNCERTAIN_MATCH, GROUP_UNKNOWN, CHANGED, NO_LAB_FILES, NOTHING_HANDED_IN)
+_ORDER = [*(flag.name for flag in _FIRST if flag), "from the reference solution", None, *(flag.name for flag in ROUTINE)]
+
+
+def named(name: str) -> Flag:
+    """Return one of the flags that a download can raise. The output folder keeps only their names."""
+    return next(flag for flag in (LATE, UNCERTAIN_MATCH, GROUP_UNKNOWN) if flag.name == name)
 
 
 def urgency(flag: Flag) -> tuple[int, str]:
     """A sort key that puts the most pressing flags first."""
-    order = (*_FIRST, None, *_LAST)
-    return order.index(flag if flag in order else None), flag.name
+    return _ORDER.index(flag.name if flag.name in _ORDER else None), flag.name

@@ -1,63 +1,65 @@
-"""What a class run says when it ends: how it went, and which file to upload where."""
+"""What a class run says when it ends: how it went, what changed, and what to look at."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from autograder.classroom import flags
-from autograder.classroom.folder.changes import Change
-from autograder.classroom.folder.output import CANVAS, FEEDBACK_ZIP, GRADES
+from autograder.classroom.folder import changes
+from autograder.classroom.folder.output import GRADEBOOK, INDEX, MARKING, STUDENTS
+from autograder.classroom.folder.state import SavedRun
 from autograder.classroom.pages import overview
-from autograder.classroom.pages.tally import Tally
-from autograder.classroom.students import Download, Site, first_few
-from autograder.classroom.totals.grades import counted, points
-from autograder.classroom.upload.grade_column import GradeColumn
+from autograder.classroom.students import Stray, first_few
+from autograder.classroom.totals.grades import Grade, counted, full_marks, max_total, points
+from autograder.config import Config
 
 MAX_CHANGES = 20
-
-IMPORT_GRADES = {
-    Site.CANVAS: "In Canvas, open Grades and choose Import.",
-    Site.MOODLE: "In Moodle, open the submissions and choose Upload grading worksheet. Do this first.",
-    Site.BLACKBOARD: "In Blackboard, open the Grade Center and choose Work Offline, then Upload.",
-    Site.BRIGHTSPACE: "In Brightspace, open Grades and choose Import.",
-}
-UPLOAD_FEEDBACK = {
-    Site.CANVAS: "In Canvas, open the assignment and choose Re-Upload Submissions.",
-    Site.MOODLE: "In Moodle, open the submissions and choose Upload multiple feedback files in a zip.",
-}
+COUNTED_TWICE = "The checks now give more to these students, who also have points by hand. See that none count twice"
+ABOVE_MAXIMUM = "Points given by hand take these students above what the lab is worth"
+NOT_MARKED = f"These students have no total and are left out of the upload files until they are marked in {MARKING}"
 
 
-def results(tally: Tally, download: Download) -> Iterator[str]:
-    if totals := tally.totals:
-        middle = f"{points(statistics.median(totals))} of {points(tally.max_score)}"
-        yield f"Graded {counted(len(totals), 'student')}. The median is {middle}{' so far' * bool(tally.unmarked)}."
-    flagged = overview.by_flag(tally.grades)
-    for flag, grades in flagged.items():
-        yield f"  {flag.name}: {first_few([grade.label for grade in grades])}"
-    if download.strays:
-        yield f"  not graded: {first_few([f'{stray.name} {stray.reason}' for stray in download.strays])}"
+def results(grades: Sequence[Grade], strays: Sequence[Stray], config: Config) -> Iterator[str]:
+    if totals := [grade.so_far for grade in grades if grade.so_far is not None]:
+        so_far = " so far" * any(grade.unmarked for grade in grades)
+        middle = f"{points(statistics.median(totals))} of {points(full_marks(config))}{so_far}"
+        scaled = f" The files to upload are scaled to {points(config.out_of)}." if config.out_of else ""
+        yield f"Graded {counted(len(totals), 'student')}. The median is {middle}.{scaled}"
+    flagged = overview.by_flag(grades)
+    for flag, its_grades in flagged.items():
+        yield f"  {flag.name}: {first_few([grade.label for grade in its_grades])}"
+    if strays:
+        yield f"  not graded: {first_few([f'{stray.name} {stray.reason}' for stray in strays])}"
     if flags.GRADER_FAULT in flagged:
         yield "A grader fault leaves the score empty. Run the same command again to retry."
 
 
-def upload_steps(out: Path, column: GradeColumn | None, has_canvas: bool, feedback_site: Site | None) -> Iterator[str]:
-    if column:
-        where = IMPORT_GRADES[column.site] if column.site else "This is your own list, for your records."
-        yield from (f"  {out / GRADES}", f'      {where} The totals are under "{column.heading}".')
-    if has_canvas:
-        yield from (f"  {out / CANVAS}", f"      {IMPORT_GRADES[Site.CANVAS]}")
-    by_student = "It holds a page for each student, under their name. Give each student only their own."
-    yield from (f"  {out / FEEDBACK_ZIP}", f"      {UPLOAD_FEEDBACK[feedback_site] if feedback_site else by_student}")
-    if not has_canvas and not (column and column.site):
-        yield "  For a file of grades that your course site imports, pass its gradebook export with --roster."
+def warnings(grades: Sequence[Grade], before: SavedRun, after: SavedRun, config: Config) -> dict[str, list[str]]:
+    """Return the warnings about totals, each with the students whom it concerns."""
+    most = max_total(config)
+    found = {
+        NOT_MARKED: [grade.label for grade in grades if grade.unmarked],
+        COUNTED_TWICE: changes.maybe_counted_twice(before, after),
+        ABOVE_MAXIMUM: [grade.label for grade in grades if grade.adjustment > 0 and (grade.total or 0) > most],
+    }
+    return {warning: labels for warning, labels in found.items() if labels}
 
 
-def of_changes(changes: Sequence[Change], path: Path) -> Iterator[str]:
-    if changes:
-        yield f"{counted(len(changes), 'total')} changed since the last run, as {path} lists:"
-        for change in changes[:MAX_CHANGES]:
+def of_warnings(found: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"{warning}: {first_few(who)}." if who else f"{warning}." for warning, who in found.items()]
+
+
+def of_changes(changed: Sequence[changes.Change], path: Path) -> Iterator[str]:
+    if changed:
+        yield f"{counted(len(changed), 'total')} changed since the last run, as {path} lists:"
+        for change in changed[:MAX_CHANGES]:
             yield f"  {change.student}: {change.before or 'none'} -> {change.after or 'none'} ({change.why})"
-        if changes[MAX_CHANGES:]:
-            yield f"  and {len(changes) - MAX_CHANGES} more"
+        if changed[MAX_CHANGES:]:
+            yield f"  and {len(changed) - MAX_CHANGES} more"
     elif path.exists():
         yield f"No total changed. {path} still lists the last changes."
+
+
+def where_to_look(out: Path) -> list[str]:
+    places = {"Gradebook:": GRADEBOOK, "Feedback:": STUDENTS, "Marking:": MARKING, "Report:": INDEX}
+    return ["", *(f"{what:12}{out / name}" for what, name in places.items())]

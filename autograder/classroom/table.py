@@ -13,10 +13,12 @@ from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from autograder.classroom.students import one_line
 from autograder.errors import LabError
 from autograder.grading.archive import MEGABYTE, UNREADABLE
-from autograder.harness.text import encoding_of, printable
+from autograder.harness.text import printable
 
 MAX_BYTES = 16 * MEGABYTE
 MAX_UNPACKED_BYTES = 64 * MEGABYTE
@@ -38,6 +40,21 @@ class Table:
     sheet: str = ""  # The worksheet's name, if the table is from a workbook.
     broken_row: int = 0  # The first row whose quotes do not pair up.
 
+    @property
+    def encoding_is_guess(self) -> bool:
+        return not self.encoding.startswith(("utf", "ascii")) and not all(map(str.isascii, self._words()))
+
+    def _words(self) -> Iterator[str]:
+        return (word for _, cells in self.rows for cell in cells for word in cell.split())
+
+    def doubtful_word(self) -> str:
+        """Return a word in Latin letters that would read otherwise in Windows-1252, if the encoding was guessed.
+
+        A few names are too little to tell the older encodings apart, and that one is by far the most common.
+        """
+        latin = (word for word in self._words() if re.search("[a-zA-Z]", word)) if self.encoding_is_guess else ()
+        return next((word for word in latin if word.encode(self.encoding).decode("cp1252", "replace") != word), "")
+
     def error(self, row: int, problem: str) -> LabError:
         return LabError(f"{self.path}, row {row}: {problem}")
 
@@ -52,8 +69,7 @@ class Table:
         return self
 
 
-def readings(path: Path) -> list[Table]:
-    """Return the tables that a file may be: one for each visible worksheet, or one for each separator."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -61,9 +77,15 @@ def readings(path: Path) -> list[Table]:
         raise LabError(f"{path}: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise LabError(f"{path}: this is larger than {MAX_BYTES // MEGABYTE} MB, which is the limit for a table")
+    return data
+
+
+def readings(path: Path) -> list[Table]:
+    """Return the tables that a file may be: one for each visible worksheet, or one for each separator."""
+    data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
         return _worksheets(path, data)
-    encoding = encoding_of(data)
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, no_match_encoding=None)["encoding"]
     if not encoding:
         raise _not_a_table(path)
     text = data.decode(encoding)

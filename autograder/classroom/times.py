@@ -1,36 +1,78 @@
 """Reads a date and time as a course site or a person writes it."""
 
 import re
-from datetime import datetime, timedelta, timezone
+from collections.abc import Iterable
+from datetime import datetime, time, timedelta, timezone, tzinfo
 
 from dateutil import parser
 
-# Hours ahead of UTC. Abbreviations with several meanings, such as CST and IST, are left out.
-ZONES = {"UTC": 0, "Z": 0, "GMT": 0, "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-ZONES |= {"CET": 1, "CEST": 2, "AEST": 10, "AEDT": 11}
+from autograder import late_policy
+from autograder.classroom.table import plainly
+from autograder.config import Config
+
+END_OF_DAY = time(23, 59, 59)
+YEARS = range(2000, 2200)
+# In UTC-5 and GMT+08:00, dateutil would reverse the sign, as POSIX does.
+BEFORE_OFFSET = re.compile(r"\(?(?<![a-z])(?:UTC|GMT) ?([+-]) ?(\d[\d:]*)\)?", re.IGNORECASE)
 
 
-def parse(text: str) -> datetime | None:
-    """Return the time, or None unless the text names exactly one day. A date alone means the end of that day.
+class Unclear(ValueError):
+    """A text does not name exactly one time. The message says how to write it."""
 
-    The result has no time zone if the text gives none, or gives one that is not in ZONES.
-    """
+
+def parse(text: str, config: Config) -> datetime:
+    """Return the time, which has a zone only if the text gives one. A date alone means the end of that day."""
+    abbreviations: list[str] = []
+    found = names_one_day(text, abbreviations)
+    if not found:
+        raise Unclear(f"{text!r} does not name exactly one day. Write it like 2027-03-06 17:00.")
+    if not abbreviations:
+        return found
+    # An abbreviation such as CST has several meanings, so the course's own zone is asked first.
+    name = abbreviations[0]
+    offsets = _offsets(name, found, late_policy.zones(config)) or _offsets(name, found, late_policy.all_zones())
+    if len(offsets) != 1:
+        raise Unclear(
+            f"{name} in {text!r} does not name exactly one time zone on that day. "
+            "Write an offset such as UTC-5 in its place, or set timezone in lab.toml."
+        )
+    return found.replace(tzinfo=timezone(offsets.pop()))
+
+
+def parse_submitted(text: str, config: Config) -> datetime:
+    """Read when work came. A date alone is enough only if every late day ends at midnight."""
+    found = parse(text, config)
+    if found.time() == END_OF_DAY and ":" not in text and config.due and f"{config.due:%H:%M}" != "23:59":
+        raise Unclear(f"{text!r} has no time of day, which decides how late it is. Write it like 2027-03-06 17:00.")
+    return found
+
+
+def names_one_day(text: str, abbreviations: list[str] | None = None) -> datetime | None:
+    """Return the time, or None unless the text names exactly one day. A zone's abbreviation is only noted."""
+
+    def zone(name: str | None, seconds: int | None) -> timezone | None:
+        if seconds is not None:
+            return timezone(timedelta(seconds=seconds))
+        if name and abbreviations is not None:
+            abbreviations.append(name)
+        return None
+
+    text = BEFORE_OFFSET.sub(r" \1\2", re.sub("[−–]", "-", plainly(text)))
     # Two readings with opposite defaults agree only if the text leaves nothing to a default.
-    day_first = not re.match(r"\s*\d{4}", text)
+    day_first = not re.match(r"\d{4}", text)
     try:
-        one = parser.parse(text, default=datetime(2000, 1, 1, 0), tzinfos=_zone)
-        other = parser.parse(text, default=datetime(2004, 3, 3, 1), tzinfos=_zone, dayfirst=day_first)
+        one = parser.parse(text, default=datetime(2000, 1, 1, 0), tzinfos=zone)
+        other = parser.parse(text, default=datetime(2004, 3, 3, 1), tzinfos=zone, dayfirst=day_first)
     except (ValueError, OverflowError):
         return None
-    if one.date() != other.date():
+    if one.date() != other.date() or one.year not in YEARS:
         return None
-    return one if one.hour == other.hour else one.replace(hour=23, minute=59, second=59)
+    return one if one.hour == other.hour else datetime.combine(one, END_OF_DAY, one.tzinfo)
 
 
-def _zone(name: str | None, seconds: int | None) -> timezone | None:
-    if seconds is not None:
-        return timezone(timedelta(seconds=seconds))
-    return timezone(timedelta(hours=ZONES[name])) if name in ZONES else None
+def _offsets(abbreviation: str, wall_time: datetime, zones: Iterable[tzinfo]) -> set[timedelta]:
+    readings = (wall_time.replace(tzinfo=zone, fold=fold) for zone in zones for fold in (0, 1))
+    return {each.utcoffset() or timedelta() for each in readings if each.tzname() == abbreviation}
 
 
 def shown(time: datetime | None) -> str:

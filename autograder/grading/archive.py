@@ -73,6 +73,13 @@ class Entry:
         with _refusing(self.path), self.open() as file:
             return file.read(self.size)
 
+    def blocks(self, allowance: "Allowance") -> Iterator[bytes]:
+        """Read a file that may be too large to hold in memory."""
+        allowance.spend(self.size)
+        with _refusing(self.path), self.open() as file:
+            while block := file.read(MEGABYTE):
+                yield block
+
 
 @dataclass(frozen=True)
 class Node:
@@ -104,14 +111,18 @@ def walk(nodes: Iterable[Node], parents: tuple[str, ...] = ()) -> Iterator[Entry
     if len(parents) > MAX_FOLDER_DEPTH:
         raise Refused(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep.")
     for node in nodes:
-        # Some Windows tools write lab\cluster.py in a zip, and other tools unpack that as one long name.
+        # Some Windows tools write lab\main.py in a zip, and other tools unpack that as one long name.
         names = list(filter(None, node.name.split("\\")))
         if node.file and not any(map(_is_clutter, names)):
             yield replace(node.file, path=PurePosixPath(*parents, *names))
         elif node.children:
-            with _refusing(node.name):
-                children = node.children()
-            yield from walk(children, (*parents, *names))
+            try:
+                with _refusing(node.name):
+                    children = node.children()
+            except Refused:  # It is listed among the files, and must not cost the others their credit.
+                yield Entry(PurePosixPath(*parents, *names, "(this folder cannot be read)"), 0, io.BytesIO)
+            else:
+                yield from walk(children, (*parents, *names))
 
 
 def folder_nodes(folder: Path, without: Path | None = None) -> list[Node]:

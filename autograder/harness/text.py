@@ -10,13 +10,6 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # Any bytes fit 
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
-def encoding_of(data: bytes) -> str | None:
-    """The encoding in which these bytes were most likely saved, or None if they are not text."""
-    import chardet
-
-    return chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, no_match_encoding=None)["encoding"]
-
-
 def decode(data: bytes) -> str:
     """Read the bytes in the first of ENCODINGS that fits them, so that every machine reads the same text."""
     # The library also scores a sample of the text, and can then misread UTF-8. One character gives it nothing to score.

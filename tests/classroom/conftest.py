@@ -11,8 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from autograder import config
-from autograder.checks.tasks import PARTS
-from autograder.classroom.command import grade_class
+from autograder.classroom.command import Request, grade_class
 from autograder.grading import pool
 from autograder.harness.diagnoses import GRADER_FAULT
 from autograder.harness.result import Finding, Outcome, Result, Verdict
@@ -26,7 +25,7 @@ def fake_result(submission, config):
     """cluster.py says how to grade it: "fail map" fails that task, "fault" breaks the grader."""
     code = submission.files.get("cluster.py", b"").decode()
     verdicts = []
-    for task in config.lab.tasks:
+    for task in config.assignment.tasks:
         for hidden in (False, True)[: 1 + task.hidden]:
             id, kind = f"{task.name}.works{'.hidden' * hidden}", "hidden" if hidden else "public"
             verdict = Verdict(id, task.name, task.part, f"{task.name} works", hidden, 1, Outcome.PASSED)
@@ -43,6 +42,11 @@ def fake_result(submission, config):
     return Result(tuple(verdicts), notes, {"cluster.py": code} if code else {}, pictures)
 
 
+def with_simple_points(path):
+    settings = config.load(path)
+    return replace(settings, points=dict.fromkeys(settings.settings.points, 0) | POINTS | settings.points)
+
+
 class Classroom:
     def __init__(self, folder):
         self.download, self.out, self.settings = folder / "download", folder / "out", folder / "lab.toml"
@@ -50,24 +54,27 @@ class Classroom:
         self.stop_after = None
 
     def grade_all(self, jobs, config, *, trust, pictures, private):
-        assert pictures and {self.download, self.out} <= set(private)
+        assert pictures and self.out in private and (self.download in private or not self.download.exists())
         for key, submission in jobs:
             if len(self.graded) == self.stop_after:
                 raise KeyboardInterrupt
             self.graded.append(submission.files.get("cluster.py", b"").decode())
             yield key, fake_result(submission, config)
 
-    def run(self, files=None, *, adjust=None, roster=None, toml=""):
+    def run(self, files=None, *, adjust=None, roster=None, toml="", forget=()):
+        """Run with the download and the settings. adjust and roster are each a file's path or its content."""
         if files:
             as_folder(self.download, files)
         self.settings.write_text(toml)
-        self.graded = []
         files = adjust if isinstance(adjust, list) else [adjust] * (adjust is not None)
         adjust = [self._file(f"marks{number or ''}.csv", content) for number, content in enumerate(files)]
         roster = self._file("roster.csv", roster)
-        settings = config.load(self.settings)
-        settings = replace(settings, points=dict.fromkeys(PARTS, 0) | POINTS | settings.points)
-        return grade_class(self.download, self.out, settings, adjust=adjust, roster=roster, trust=False)
+        return self.again(download=self.download, settings=self.settings, roster=roster, adjust=adjust, forget=forget)
+
+    def again(self, **arguments):
+        """Run with only these of the command's arguments."""
+        self.graded = []
+        return grade_class(self.out, Request(**arguments), trust=False)
 
     def _file(self, name, content):
         if isinstance(content, (str, bytes)):
@@ -105,6 +112,7 @@ class Classroom:
 def classroom(tmp_path, monkeypatch):
     classroom = Classroom(tmp_path)
     monkeypatch.setattr(pool, "grade_all", classroom.grade_all)
+    monkeypatch.setattr(config, "choose", with_simple_points)
     return classroom
 
 

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 from itertools import takewhile
 
-from autograder.classroom import flags, times
-from autograder.classroom.downloads.nodes import Attempt, attempt_entries, time_of_work, unrecognised
-from autograder.classroom.students import Download, Site, Student, Upload, one_line
+from autograder.classroom import times
+from autograder.classroom.downloads.nodes import unrecognised
+from autograder.classroom.downloads.records import Download, Upload
+from autograder.classroom.students import Site, Student, one_line
 from autograder.grading.archive import MEGABYTE, Node
 from autograder.harness.text import decode
 
@@ -38,25 +38,12 @@ def read(named: list[tuple[re.Match[str], Node]]) -> Download:
 
     people = {owner: found for (owner, _), text in sorted(receipts.items()) if (found := STUDENT.search(text))}
     title = _title(files.keys(), {owner: found["username"] for owner, found in people.items()})
-    attempts: dict[str, list[tuple[str, Attempt]]] = defaultdict(list)
-    names = {}
+    uploads = []
     for owner, by_time in files.items():
         username = one_line(people[owner]["username"] if owner in people else owner.removeprefix(title))
-        names[username] = one_line(people[owner]["name"]) if owner in people else ""
-        for time, own in by_time.items():
-            attempts[username].append((time, _attempt(time, own, receipts.get((owner, time), ""))))
-
-    uploads = []
-    for username, dated in attempts.items():
-        latest_first = [attempt for _, attempt in sorted(dated, key=lambda pair: pair[0], reverse=True)]
-        student = Student(
-            f"blackboard:{username}",
-            names[username] or username,
-            username,
-            submitted=time_of_work(latest_first),
-            flags=(flags.SEVERAL_SUBMISSIONS,) * (len(dated) > 1),
-        )
-        uploads.append(Upload((student,), partial(attempt_entries, latest_first)))
+        name = one_line(people[owner]["name"]) if owner in people else ""
+        student = Student(f"blackboard:{username}", name or username, username)
+        uploads += [_upload(student, time, own, receipts.get((owner, time), "")) for time, own in by_time.items()]
     return Download(Site.BLACKBOARD, uploads, [])
 
 
@@ -71,10 +58,10 @@ def _title(owners: Collection[str], usernames: dict[str, str]) -> str:
     return title
 
 
-def _attempt(time: str, files: list[tuple[str, Node]], receipt: str) -> Attempt:
+def _upload(student: Student, time: str, files: list[tuple[str, Node]], receipt: str) -> Upload:
     """The receipt is trusted over the files' names, which Blackboard may have changed."""
     originals = {stored.strip(): original.strip() for original, stored in FILE.findall(receipt)}
-    stated = SUBMITTED.search(receipt)
-    submitted = times.parse(stated[1].replace("o'clock", "")) if stated else None
+    stated = one_line(found[1].replace("o'clock", "")) if (found := SUBMITTED.search(receipt)) else ""
     nodes = [replace(node, name=originals.get(node.name) or name) for name, node in files]
-    return Attempt(submitted or times.parse(time.replace("-", "")), nodes)
+    digits = time.replace("-", "")
+    return Upload((student,), [nodes], stated if times.names_one_day(stated) else digits, int(digits))

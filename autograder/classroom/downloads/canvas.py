@@ -1,4 +1,4 @@
-"""A Canvas download: loose files named name[_LATE]_userid_fileid_cluster-1.py."""
+"""A Canvas download: loose files named name[_LATE]_userid_fileid_main-1.py."""
 
 import math
 import re
@@ -6,12 +6,12 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from autograder.classroom import flags
-from autograder.classroom.downloads.nodes import Attempt, attempt_entries, is_container
-from autograder.classroom.students import Download, Site, Student, Upload, one_line
+from autograder.classroom.downloads.nodes import is_container
+from autograder.classroom.downloads.records import Download, Upload
+from autograder.classroom.students import Site, Student, one_line
 from autograder.classroom.upload import attachments
 from autograder.grading.archive import Node
 
@@ -109,15 +109,13 @@ def _upload(files: list[_Reading]) -> Upload:
         name = REUPLOAD.sub("", file.file)
         by_age[seen[name]].append(replace(file.node, name=name))
         seen[name] += 1
-    entries = partial(attempt_entries, [Attempt(None, nodes) for nodes in by_age.values()])
 
-    name, user = files[0].name, files[0].user
-    late = (flags.LATE,) * any(file.late for file in files)
-    student = Student(f"canvas:{user}", one_line(name) or user, flags=late)
-    if not any(file.certain for file in files):
-        return Upload((student.flagged(flags.UNCERTAIN_MATCH),), entries)
-    id = user if user.isdigit() else ""
-    return Upload((replace(student, id=id, canvas_id=id),), entries, _feedback_name(files))
+    name, user, certain = files[0].name, files[0].user, any(file.certain for file in files)
+    id = user if user.isdigit() and certain else ""
+    student = Student(f"canvas:{user}", one_line(name) or user, id, canvas_id=id)
+    raised = (flags.LATE,) * any(file.late for file in files) + (flags.UNCERTAIN_MATCH,) * (not certain)
+    feedback_name = _feedback_name(files) if certain else ""
+    return Upload((student,), list(by_age.values()), "", int(files[0].file_id or 0), feedback_name, raised)
 
 
 def _feedback_name(files: list[_Reading]) -> str:

@@ -4,18 +4,20 @@ import re
 import zipfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from autograder.classroom.downloads import blackboard, brightspace, canvas, folders, gradescope, moodle
-from autograder.classroom.downloads.nodes import entries, holds_work, is_container, strays, unrecognised
-from autograder.classroom.students import Download, Site
+from autograder.classroom.downloads.nodes import entries, holds_work, is_container, strays, unrecognised, upload_entries
+from autograder.classroom.downloads.records import Download
+from autograder.classroom.students import Site, layout
 from autograder.errors import LabError
 from autograder.grading import archive
 from autograder.grading.archive import Node
-from autograder.grading.intake import MAIN_FILE, likely_name, proper_name
+from autograder.grading.intake import likely_name, proper_name
+from autograder.harness.assignment import Assignment
 
 MAX_WRAPPERS = 4
 
@@ -29,21 +31,27 @@ PATTERNS = {
 
 
 @contextmanager
-def opened_download(path: Path, out: Path, canvas_ids: Collection[str] = ()) -> Iterator[Download]:
+def opened_download(
+    path: Path, out: Path, assignment: Assignment, canvas_ids: Collection[str] = ()
+) -> Iterator[Download]:
     """Give the class in a zip or a folder. The output folder is no part of it, even if it lies inside."""
     with ExitStack() as stack:
+        finder = _Finder(assignment, canvas_ids, stack)
         try:
             nodes = _top_level(path, out, stack)
-            download = _find_class(nodes, canvas_ids, stack) or folders.read(nodes)
+            download = finder.find_class(nodes) or folders.read(nodes, assignment.main_file)
         except archive.Refused as error:
             raise LabError(f"{path}: {error}") from error
         except archive.UNREADABLE as error:
             reason = getattr(error, "strerror", None) or "this is not a folder or a whole zip"
             raise LabError(f"{getattr(error, 'filename', None) or path}: {reason}") from error
-        if download.site is None and not _has_work(download, 1):
-            if any(proper_name(node.name) for node in nodes):
-                raise LabError(f"{path}: this is one submission, not a class. Use `kmeans-lab grade`.")
-            raise LabError(f"{path}: found no student with a cluster.py or a zip here")
+        if download.site is None and not finder.has_work(download, 1):
+            if any(proper_name(node.name, assignment) for node in nodes):
+                raise LabError(
+                    f"{path}: this is one submission, not a class. Use `kmeans-lab grade`, or to add it to a class, "
+                    "name it after the student and give the folder that holds it."
+                )
+            raise LabError(f"{path}: found no student with a {assignment.main_file} or a zip here")
         if not download.uploads:
             raise LabError(f"{path}: found no student here")
         yield download
@@ -67,71 +75,6 @@ def _require_ordinary(opened: zipfile.ZipFile) -> None:
             raise LabError("The download has a password or unusual compression. Unzip it and name the folder.")
 
 
-def _find_class(nodes: list[Node], canvas_ids: Collection[str], stack: ExitStack, depth: int = 0) -> Download | None:
-    """Look for a site's layout, or at least two students, here or in the one folder or archive that wraps them."""
-    if download := _from_site(nodes, canvas_ids):
-        return download
-    if sum(likely_name(PurePosixPath(node.name)) == MAIN_FILE for node in nodes if node.file) > 1 and not depth:
-        raise unrecognised(f"several versions of {MAIN_FILE} lie loose in it, and their names do not say whose")
-    download = folders.read(nodes)
-    containers = list(filter(is_container, nodes))
-    if _has_work(download, 2):
-        for node in containers:
-            _refuse_inner_class(node)
-        return download
-    if len(download.uploads) != 1 or not containers or depth == MAX_WRAPPERS:
-        return None
-    inner = _find_class(_inside(containers[0], stack, _require_ordinary), canvas_ids, stack, depth + 1)
-    beside = strays(node for node in nodes if node is not containers[0])
-    return inner and replace(inner, strays=beside + inner.strays)
-
-
-def _from_site(nodes: list[Node], canvas_ids: Collection[str]) -> Download | None:
-    """Read the nodes as the site whose names most of them have. Refuse a mixture."""
-    if download := gradescope.read(nodes):
-        return download
-    matches = {
-        site: [(match, node) for node in nodes if (node.file or node.children) and (match := name.fullmatch(node.name))]
-        for site, name in PATTERNS.items()
-    }
-    site = max(matches, key=lambda site: len(matches[site]))
-    named = matches[site]
-    if not named:
-        return None
-    names = {node.name for _, node in named}
-    others = [node for node in nodes if node.name not in names]
-    for other_site, found in matches.items():
-        for _, node in found:
-            if node.name not in names and holds_work(entries([node])):
-                raise unrecognised(f"it looks like {site.value}, but {node.name} looks like {other_site.value}")
-
-    readers: dict[Site, Callable[[list[tuple[re.Match[str], Node]]], Download | None]] = {
-        Site.MOODLE: moodle.read,
-        Site.BLACKBOARD: blackboard.read,
-        Site.BRIGHTSPACE: brightspace.read,
-        Site.CANVAS: partial(canvas.read, known_ids=canvas_ids),
-    }
-    if len(named) >= sum(map(is_container, others)) and (download := readers[site](named)):
-        listing = "index.html" if site is Site.BRIGHTSPACE else None
-        return replace(download, strays=strays(node for node in others if node.name != listing))
-    # A name that a person made up, such as ann_2027_01_lab.zip, fits Canvas's pattern by chance.
-    if site is Site.CANVAS and not any(holds_work(entries([node])) for _, node in named if not is_container(node)):
-        return None
-    raise unrecognised(f"{named[0][1].name} looks like {site.value}, but the other names do not agree with that")
-
-
-def _refuse_inner_class(node: Node) -> None:
-    """Refuse a supposed student who is really a whole download, such as one section's."""
-    with ExitStack() as stack:
-        nodes = _inside(node, stack)
-        try:
-            inner = _from_site(nodes, ())
-        except (LabError, archive.Refused):
-            return  # One student's oddly named files must not stop the class.
-        if inner and _has_work(inner, 2):
-            raise unrecognised(f"{node.name} is a whole {inner.layout}, and other work lies beside it")
-
-
 def _inside(container: Node, stack: ExitStack, check_zip: archive.ZipCheck | None = None) -> list[Node]:
     """Return the top level of a folder or an archive, or nothing if it cannot be read."""
     with suppress(archive.Refused, OSError):
@@ -142,7 +85,81 @@ def _inside(container: Node, stack: ExitStack, check_zip: archive.ZipCheck | Non
     return []
 
 
-def _has_work(download: Download, count: int) -> bool:
-    """Return whether at least count uploads hold lab files or an archive."""
-    with_work = (upload for upload in download.uploads if holds_work(upload.entries()))
-    return len(list(islice(with_work, count))) == count
+@dataclass(frozen=True)
+class _Finder:
+    assignment: Assignment
+    canvas_ids: Collection[str]
+    stack: ExitStack
+
+    def find_class(self, nodes: list[Node], depth: int = 0) -> Download | None:
+        """Look for a site's layout, or at least two students, here or in the one folder or archive that wraps them."""
+        if download := self._from_site(nodes):
+            return download
+        main_file = self.assignment.main_file
+        download = folders.read(nodes, main_file)
+        loose = [likely_name(PurePosixPath(stray.name), self.assignment) for stray in download.strays]
+        if loose.count(main_file) > 1 and not depth:
+            raise unrecognised(f"several versions of {main_file} lie loose in it, and their names do not say whose")
+        containers = list(filter(is_container, nodes))
+        if self.has_work(download, 2):
+            for node in containers:
+                self._refuse_inner_class(node)
+            return download
+        if len(download.uploads) != 1 or not containers or depth == MAX_WRAPPERS:
+            return None
+        inner = self.find_class(_inside(containers[0], self.stack, _require_ordinary), depth + 1)
+        beside = strays(node for node in nodes if node is not containers[0])
+        return inner and replace(inner, strays=beside + inner.strays)
+
+    def has_work(self, download: Download, count: int) -> bool:
+        """Return whether at least count uploads hold lab files or an archive."""
+        with_work = (upload for upload in download.uploads if holds_work(upload_entries(upload), self.assignment))
+        return len(list(islice(with_work, count))) == count
+
+    def _holds_work(self, node: Node) -> bool:
+        return holds_work(entries([node]), self.assignment)
+
+    def _from_site(self, nodes: list[Node]) -> Download | None:
+        """Read the nodes as the site whose names most of them have. Refuse a mixture."""
+        if download := gradescope.read(nodes):
+            return download
+        followed = [node for node in nodes if node.file or node.children]
+        matches = {
+            site: [(match, node) for node in followed if (match := name.fullmatch(node.name))]
+            for site, name in PATTERNS.items()
+        }
+        site = max(matches, key=lambda site: len(matches[site]))
+        named = matches[site]
+        if not named:
+            return None
+        names = {node.name for _, node in named}
+        others = [node for node in nodes if node.name not in names]
+        for other_site, found in matches.items():
+            for _, node in found:
+                if node.name not in names and self._holds_work(node):
+                    raise unrecognised(f"it looks like {site.value}, but {node.name} looks like {other_site.value}")
+
+        readers: dict[Site, Callable[[list[tuple[re.Match[str], Node]]], Download | None]] = {
+            Site.MOODLE: moodle.read,
+            Site.BLACKBOARD: blackboard.read,
+            Site.BRIGHTSPACE: brightspace.read,
+            Site.CANVAS: partial(canvas.read, known_ids=self.canvas_ids),
+        }
+        if len(named) >= sum(map(is_container, others)) and (download := readers[site](named)):
+            listing = "index.html" if site is Site.BRIGHTSPACE else None
+            return replace(download, strays=strays(node for node in others if node.name != listing))
+        # A name that a person made up, such as ann_2027_01_lab.zip, fits Canvas's pattern by chance.
+        if site is Site.CANVAS and not any(self._holds_work(node) for _, node in named if not is_container(node)):
+            return None
+        raise unrecognised(f"{named[0][1].name} looks like {site.value}, but the other names do not agree with that")
+
+    def _refuse_inner_class(self, node: Node) -> None:
+        """Refuse a supposed student who is really a whole download, such as one section's."""
+        with ExitStack() as stack:
+            nodes = _inside(node, stack)
+            try:
+                inner = self._from_site(nodes)
+            except (LabError, archive.Refused):
+                return  # One student's oddly named files must not stop the class.
+            if inner and self.has_work(inner, 2) and len({upload.students for upload in inner.uploads}) > 1:
+                raise unrecognised(f"{node.name} is a whole {layout(inner.site)}, and other work lies beside it")

@@ -2,26 +2,31 @@
 
 import re
 from collections import defaultdict
-from functools import partial
+from dataclasses import replace
 
-from autograder.classroom.downloads.nodes import entries, is_container, strays
-from autograder.classroom.students import Download, Student, Upload, one_line
+from autograder.classroom.downloads.nodes import is_container, strays
+from autograder.classroom.downloads.records import Download, Upload
+from autograder.classroom.students import Student, one_line
 from autograder.grading.archive import ARCHIVE_SUFFIX, Node
 
 # A .rar or .7z is not opened, but its owner still needs a row and an explanation.
 SUFFIX = re.compile(rf"{ARCHIVE_SUFFIX.pattern}|\.(rar|7z)$", re.IGNORECASE)
+# Work that came by mail is often saved as ann@example.edu.py or ann@example.edu_lab.zip.
+EMAIL_FIRST = re.compile(r"(?P<email>[^\s@]+@(?:[a-z\d-]+\.)+[a-z]{2,})(?:[ _-]+(?P<rest>.*))?", re.IGNORECASE)
+FILE_TYPES = re.compile(rf"{SUFFIX.pattern}|(\.(py|txt|pdf|ipynb))+$", re.IGNORECASE)
 
 
-def read(nodes: list[Node]) -> Download:
-    by_name, others = defaultdict(list), []
+def read(nodes: list[Node], main_file: str) -> Download:
+    by_student, others = defaultdict(list), []
     for node in nodes:
-        if is_container(node) or (node.file and SUFFIX.search(node.name)):
+        stem = FILE_TYPES.sub("", node.name) if node.file else node.name
+        if (node.file or node.children) and (mailed := EMAIL_FIRST.fullmatch(stem)):
+            email, name = one_line(mailed["email"]), (mailed["rest"] or "work") + node.name[len(stem) :]
+            student = Student(f"folder:{email}", email, email=email)
+            by_student[student].append(replace(node, name=main_file if name == "work.py" else name))
+        elif is_container(node) or (node.file and SUFFIX.search(node.name)):
             # An archive that was unpacked beside itself is still one student.
-            by_name[SUFFIX.sub("", node.name) if node.file else node.name].append(node)
+            by_student[Student(f"folder:{stem}", one_line(stem) or "(no name)")].append(node)
         else:
             others.append(node)
-    uploads = [
-        Upload((Student(f"folder:{name}", one_line(name) or "(no name)"),), partial(entries, own))
-        for name, own in by_name.items()
-    ]
-    return Download(None, uploads, strays(others))
+    return Download(None, [Upload((student,), [own]) for student, own in by_student.items()], strays(others))

@@ -3,11 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
-from functools import partial
 
 from autograder.classroom import flags
-from autograder.classroom.downloads.nodes import entries
-from autograder.classroom.students import Download, Site, Student, Upload, one_line
+from autograder.classroom.downloads.records import Download, Upload
+from autograder.classroom.students import Site, Student, one_line
 from autograder.grading.archive import Node
 
 # Only the default group, which holds everyone who is in no other group, has no id.
@@ -28,11 +27,10 @@ def read(named: list[tuple[re.Match[str], Node]]) -> Download:
     uploads = []
     for (id, name), own in files.items():
         # Some versions give all the members of a group one id, so the name is part of the key.
-        student = Student(f"moodle:{id}:{name}", name, id, flags=(flags.GROUP_UNKNOWN,) * in_groups)
-        student = replace(student, group=f"moodle:{id}" if id and names_by_id[id] > 1 else "")
+        student = Student(f"moodle:{id}:{name}", name, id, group=f"moodle:{id}" if id and names_by_id[id] > 1 else "")
         # Feedback under an id that several students share would reach all of them.
         name_in_zip = feedback_name(name, id) if id and names_by_id[id] == 1 else ""
-        uploads.append(Upload((student,), partial(entries, own), name_in_zip))
+        uploads.append(Upload((student,), [own], feedback_name=name_in_zip, flags=(flags.GROUP_UNKNOWN,) * in_groups))
     return Download(Site.MOODLE, uploads, [])
 
 

@@ -2,20 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
+from autograder.classroom.downloads.records import Upload
 from autograder.classroom.students import Stray, one_line
 from autograder.errors import LabError
 from autograder.grading import archive
 from autograder.grading.archive import Entry, Node
 from autograder.grading.intake import likely_name
-
-
-class Attempt(NamedTuple):
-    time: datetime | None
-    nodes: list[Node]
+from autograder.harness.assignment import Assignment
 
 
 def is_container(node: Node) -> bool:
@@ -34,22 +29,20 @@ def entries(nodes: Iterable[Node]) -> Iterator[Entry]:
     return archive.walk(replace(node, name="") if node.children else node for node in nodes)
 
 
-def attempt_entries(attempts: Sequence[Attempt]) -> Iterator[Entry]:
-    """Yield the files of all of a student's attempts, which must be given with the latest first."""
-    for age, attempt in enumerate(attempts):
-        for entry in entries(attempt.nodes):
-            folder = PurePosixPath(f"attempt {len(attempts) - age}" if len(attempts) > 1 else "")
-            yield replace(entry, path=folder / entry.path, age=age)
+def upload_entries(upload: Upload) -> Iterator[Entry]:
+    return latest_first([entries(nodes) for nodes in upload.versions])
 
 
-def time_of_work(attempts: Sequence[Attempt]) -> datetime | None:
-    """Return the time of the latest attempt that holds lab files. A later note or comment makes nobody late."""
-    return next((attempt for attempt in attempts if holds_work(entries(attempt.nodes))), attempts[0]).time
+def latest_first(versions: Sequence[Iterable[Entry]]) -> Iterator[Entry]:
+    """Yield the files of several attempts together, so that the latest version of each file is graded."""
+    for age, files in enumerate(versions):
+        folder = PurePosixPath(f"attempt {len(versions) - age}" if len(versions) > 1 else "")
+        yield from (replace(entry, path=folder / entry.path, age=entry.age + age) for entry in files)
 
 
-def holds_work(files: Iterable[Entry]) -> bool:
+def holds_work(files: Iterable[Entry], assignment: Assignment) -> bool:
     try:
-        return any(likely_name(entry.path) or archive.is_archive(entry.path.name) for entry in files)
+        return any(likely_name(entry.path, assignment) or archive.is_archive(entry.path.name) for entry in files)
     except archive.Refused:
         return True
 

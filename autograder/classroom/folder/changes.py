@@ -1,29 +1,15 @@
 """changes.csv: whose total differs from the last run's, and why."""
 
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
 
-from autograder.checks.tasks import PARTS
-from autograder.classroom import table
-from autograder.classroom.totals.grades import points
+from autograder.classroom.folder.state import SavedRun, SavedTotal
+from autograder.classroom.totals.grades import Grade, GradedWork, points, worth
+from autograder.config import Config
 
-ADJUSTMENT, LATE_PENALTY = "adjustment", "late penalty"
-
-
-class Standing(msgspec.Struct, frozen=True):
-    """A student's total after a run, and all that it depended on."""
-
-    label: str
-    total: float | None
-    figures: dict[str, float | None]  # Each part's score, the adjustment and the late penalty.
-    work: str = ""  # A hash of what was handed in.
-    checks: str = ""  # A hash of the checks.
-    worth: dict[str, float] = {}  # What each part was worth.
-    waived: tuple[str, ...] = ()  # The waived checks that this student had failed.
-    faulty: bool = False
+ADJUSTMENT, LATE_PENALTY, FINAL = "adjustment", "late penalty", "final"
 
 
 class Change(NamedTuple):
@@ -33,64 +19,80 @@ class Change(NamedTuple):
     why: str
 
 
-def between(before: Mapping[str, Standing], after: Mapping[str, Standing]) -> list[Change]:
-    """Compare two runs' standings, which are by student's key. A first run changes nothing."""
+def saved_total(grade: Grade, graded: GradedWork | None = None, waived: tuple[str, ...] = ()) -> SavedTotal:
+    figures = {**(grade.parts or {}), **grade.manual, ADJUSTMENT: grade.adjustment, LATE_PENALTY: grade.late_penalty}
+    return SavedTotal(
+        grade.label,
+        grade.total,
+        figures | ({} if grade.marks.final is None else {FINAL: grade.marks.final}),
+        so_far=grade.so_far,
+        uploaded=grade.scaled,
+        from_checks=graded.result.score if graded and not graded.result.faulty else None,
+        work=graded.digest if graded else "",
+        attempt=grade.attempt,
+        attempts=grade.attempts,
+        waived=waived,
+    )
+
+
+def saved_run(totals: dict[str, SavedTotal], checks: str, config: Config, *, own_settings: bool) -> SavedRun:
+    policy = {name: getattr(config, name) for name in ("due", "timezone", "attempt", "out_of")}
+    policy |= msgspec.structs.asdict(config.late)
+    as_text = {name: str(value) for name, value in policy.items()}
+    return SavedRun(totals, checks, worth(config), as_text, config.title if own_settings else "")
+
+
+def between(before: SavedRun, after: SavedRun) -> list[Change]:
+    """Compare two runs. A first run changes nothing."""
     changes = []
-    for key in {**after, **before} if before else ():
-        old, new = before.get(key), after.get(key)
-        totals = [points(standing.total if standing else None) for standing in (old, new)]
-        if totals[0] == totals[1]:
+    for key in {**after.totals, **before.totals} if before.totals else ():
+        old, new = before.totals.get(key), after.totals.get(key)
+        totals = [points(each.total if each else None) for each in (old, new)]
+        if not (old and new):
+            if (only := old or new) and any(totals):
+                changes.append(Change(only.label, totals[0], totals[1], "new in the class" if new else "left the class"))
             continue
-        if old and new:
-            changes.append(Change(new.label, totals[0], totals[1], "; ".join(_reasons(old, new))))
-        elif only := old or new:
-            changes.append(Change(only.label, totals[0], totals[1], "not in this run" if old else "new in this run"))
+        if not any(totals):  # They are not marked yet, but their score may still have changed.
+            totals = [f"{points(each.so_far)} so far" if each.so_far is not None else "" for each in (old, new)]
+        if totals[0] != totals[1] or old.uploaded != new.uploaded:
+            changes.append(Change(new.label, totals[0], totals[1], "; ".join(_reasons(old, new, before, after))))
     return changes
 
 
-def maybe_counted_twice(before: Mapping[str, Standing], after: Mapping[str, Standing]) -> list[str]:
+def maybe_counted_twice(before: SavedRun, after: SavedRun) -> list[str]:
     """The students who were given points by hand, and whose checks have since given them more."""
+    return [
+        new.label
+        for key, new in after.totals.items()
+        if (old := before.totals.get(key)) and old.from_checks is not None and (new.from_checks or 0) > old.from_checks
+        if all((each.figures.get(ADJUSTMENT) or 0) > 0 for each in (old, new))
+    ]
 
-    def from_checks(standing: Standing) -> float:
-        return sum(standing.figures.get(part) or 0 for part in PARTS)
 
-    pairs = [(before[key], new) for key, new in after.items() if key in before and not before[key].faulty]
-    given = [(old, new) for old, new in pairs if all((each.figures.get(ADJUSTMENT) or 0) > 0 for each in (old, new))]
-    return [new.label for old, new in given if from_checks(new) > from_checks(old)]
-
-
-def _reasons(old: Standing, new: Standing) -> Iterator[str]:
-    if old.faulty or new.faulty:
-        yield "the grader failed" if new.faulty else "the grader had failed"
+def _reasons(old: SavedTotal, new: SavedTotal, before: SavedRun, after: SavedRun) -> Iterator[str]:
+    missing = dict.fromkeys(old.figures | new.figures, 0) | {FINAL: None}  # A final of 0 differs from having none.
+    names = [name for name, zero in missing.items() if old.figures.get(name, zero) != new.figures.get(name, zero)]
+    if FINAL not in names and (failed := [each for each in (new, old) if each.attempt and each.from_checks is None]):
+        yield "the grader failed" if failed[0] is new else "the grader had failed"
         return
-    names = [name for name in old.figures | new.figures if old.figures.get(name, 0) != new.figures.get(name, 0)]
-    if old.work and old.work != new.work:
-        yield "other files were handed in"
-    if old.checks != new.checks and set(names) & set(PARTS):
+    settings = [name for name, value in before.policy.items() if after.policy.get(name) != value]
+    other_attempt = old.attempt != new.attempt and old.attempts == new.attempts
+    moved = {name: LATE_PENALTY in names or other_attempt for name in settings} | {"out_of": "out_of" in settings}
+    yield from (f"{name} in lab.toml changed" for name in settings if moved[name])
+    if other_attempt:
+        yield f"attempt {new.attempt} counts in place of attempt {old.attempt}"
+    elif old.work and old.work != new.work:
+        yield "other files were handed in" if new.work else "their work was taken out of the class"
+    if before.checks != after.checks and old.from_checks != new.from_checks:
         yield "the checks changed"
-    if old.worth and any(old.worth.get(name) != new.worth.get(name) for name in names):
+    if before.worth and any(before.worth.get(name) != after.worth.get(name) for name in names):
         yield "the points in lab.toml changed"
-    yield from (f"{name} was waived" for name in new.waived if name not in old.waived)
-    yield from (f"{name} is no longer waived" for name in old.waived if name not in new.waived)
-    for name in names:
-        yield f"{name} went from {_figure(old, name)} to {_figure(new, name)}"
-    if not names:  # Only a student who handed in nothing can go between no total and 0 like this.
-        yield "the marks files changed"
+    yield from (f"{name} was waived" for name in new.waived if name not in old.waived and old.work == new.work)
+    yield from (f"{name} is no longer waived" for name in old.waived if name not in new.waived and old.work == new.work)
+    yield from (f"{name} went from {_figure(old, name)} to {_figure(new, name)}" for name in names)
+    if old.uploaded != new.uploaded and (old.uploaded, new.uploaded) != (old.total, new.total):
+        yield f"the grade to upload went from {points(old.uploaded) or 'none'} to {points(new.uploaded) or 'none'}"
 
 
-def _figure(standing: Standing, name: str) -> str:
-    return (points(standing.figures[name]) or "not marked") if name in standing.figures else "none"
-
-
-def from_gradebook(path: Path, keys: Mapping[str, str]) -> dict[str, Standing]:
-    """Version 0.1 kept its totals only in gradebook.csv. keys has the student's key for each folder."""
-    gradebook = table.from_headings(table.readings(path), lambda cells: {"student", "total", "folder"} <= set(cells))
-    (_, headings), *rows = gradebook.rows if gradebook else [(0, [])]
-    standings = {}
-    for _, cells in rows:
-        row = dict.fromkeys(headings, "") | dict(zip(headings, cells, strict=False))
-        if row["folder"] in keys:
-            total, label = table.number(row["total"]), table.unescape_formulas(row["student"])
-            figures: dict[str, float | None] = {n: table.number(row.get(n, "")) or 0 for n in (*PARTS, ADJUSTMENT)}
-            standings[keys[row["folder"]]] = Standing(label, total, figures, faulty=total is None)
-    return standings
+def _figure(total: SavedTotal, name: str) -> str:
+    return (points(total.figures[name]) or "not marked") if name in total.figures else "none"

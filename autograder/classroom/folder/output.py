@@ -1,155 +1,173 @@
-"""The output folder: which file is whose, and what must not be overwritten."""
+"""The output folder: its lock, its state, which file is whose, and what must not be overwritten."""
 
 import hashlib
-import io
 import itertools
 import re
+import shutil
 import unicodedata
-import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
 
+import filelock
 import msgspec
 
-from autograder.checks.tasks import HANDED_IN
-from autograder.classroom.folder import changes
-from autograder.classroom.folder.changes import Standing
-from autograder.classroom.students import Student, Upload
-from autograder.classroom.totals.grades import STAFF
+from autograder.classroom.folder import migration
+from autograder.classroom.folder.state import SavedRun, State
+from autograder.classroom.folder.store import FileStore
+from autograder.classroom.students import Student
 from autograder.errors import LabError
 from autograder.files import write_whole
 
 GRADEBOOK, CANVAS, INDEX = "gradebook.csv", "canvas.csv", "index.html"
 GRADES, FEEDBACK_ZIP = "upload/grades.csv", "upload/feedback.zip"
 MARKING, CHANGES = "marking.html", "changes.csv"
-REPORTS = (GRADEBOOK, CANVAS, INDEX, GRADES, FEEDBACK_ZIP, MARKING, CHANGES)
+REPORTS = (GRADES, FEEDBACK_ZIP, CANVAS, GRADEBOOK, INDEX, MARKING, CHANGES)
 FEEDBACK, RESULTS = "feedback.html", "results.json"  # Each student's folder holds these.
 STUDENTS = "students"
-STATE = ".grading"
-REGISTER = f"{STATE}/register.json"
+STAFF = "staff"  # The folder of the pages and files that students must not see.
+PRIVATE = ".grading"
+REGISTER = f"{PRIVATE}/register.json"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
-class _Register(msgspec.Struct):
-    format: Literal[1]
-    folders: dict[str, str] = {}  # By student's key.
-    written: dict[str, str] = {}  # The hash of each report.
-    adjusted: bool = False  # Whether the last run had a marks file.
-    standings: dict[str, Standing] | None = None  # By student's key, after the last run that finished.
-    class_id: str = msgspec.field(default_factory=lambda: uuid.uuid4().hex)  # A browser keeps marks under it.
+@contextmanager
+def opened(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> Iterator["OutputFolder"]:
+    """Give the folder to one run. If a first run stops before it has saved a class, it leaves nothing behind."""
+    _check_place(path, download, other_inputs)
+    was_there, had_class = path.exists(), (path / PRIVATE).exists()
+    (path / PRIVATE).mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(path / PRIVATE / "lock").acquire(blocking=False)
+    except filelock.Timeout as error:
+        raise LabError(f"Another run is writing to {path}. Run this again when it has ended.") from error
+    try:
+        with held:
+            yield OutputFolder(path)
+    finally:
+        if not had_class and not (path / REGISTER).exists():
+            shutil.rmtree(path / PRIVATE if was_there else path, ignore_errors=True)
 
 
-class Output:
-    """A register lasts from run to run, so that one student's folder is never given to another."""
+def _check_place(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> None:
+    ours = [path.resolve() / name for name in (*REPORTS, STUDENTS, STAFF, PRIVATE)]
+    for given in filter(None, [download, *other_inputs]):
+        if any(given.resolve().is_relative_to(each) for each in ours):
+            raise LabError(f"{given} is where the results would be written. Move it or change --out.")
+    if path.exists() and not path.is_dir():
+        raise LabError(f"{path}: --out must be a folder")
+    if not download:
+        if not (path / REGISTER).exists():
+            raise LabError(f"{path} holds no class yet. Give a download, or name the class's folder with --out.")
+    elif path.resolve() == download.resolve():
+        raise LabError(f"{path} is the download itself. Give --out a folder of its own.")
+    elif path.exists() and not (path / PRIVATE).exists():
+        theirs = path.iterdir() if path.resolve().is_relative_to(download.resolve()) else ours
+        if found := next((each for each in theirs if each.exists()), None):
+            raise LabError(f"{found} was not written by this command. Give --out a new folder.")
 
-    def __init__(self, path: Path, inputs: Sequence[Path], *, adjusted: bool) -> None:
-        """inputs are the files that the run reads, with the download first."""
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
         self.path = path
-        self._check_place(inputs)
-        self._register = self._read_register()
-        self.folders, self.was_adjusted = self._register.folders, self._register.adjusted
-        self.class_id, self._adjusted = self._register.class_id, adjusted
-        if self._register.standings is None and (path / GRADEBOOK).exists():
-            keys = {f"{STUDENTS}/{name}": key for key, name in self.folders.items()}
-            self._register.standings = changes.from_gradebook(path / GRADEBOOK, keys)
-        self.last_standings = self._register.standings or {}
+        self.state = self._read_state()
+        self.store = FileStore(path / PRIVATE / "files")
+        self.results = path / PRIVATE / "results"
+        self.scratch = path / PRIVATE / "scratch"  # For what one run needs only until it ends.
+        _remove(self.scratch)
+        self.scratch.mkdir()
 
-    def _check_place(self, inputs: Sequence[Path]) -> None:
-        download = inputs[0]
-        ours = [self.path.resolve() / name for name in (*REPORTS, STUDENTS, STAFF, STATE)]
-        for given in inputs:
-            if any(given.resolve().is_relative_to(path) for path in ours):
-                raise LabError(f"{given} is where the results would be written. Move it or change --out.")
-        if self.path.exists() and not self.path.is_dir():
-            raise LabError(f"{self.path}: --out must be a folder")
-        if self.path.resolve() == download.resolve():
-            raise LabError(f"{self.path} is the download itself. Give --out a folder of its own.")
-        if self.path.exists() and not (self.path / STATE).exists():
-            theirs = self.path.iterdir() if self.path.resolve().is_relative_to(download.resolve()) else ours
-            if found := next((path for path in theirs if path.exists()), None):
-                raise LabError(f"{found} was not written by this command. Give --out a new folder.")
-
-    def _read_register(self) -> _Register:
+    def _read_state(self) -> State:
         path = self.path / REGISTER
         if not path.exists() and not (self.path / STUDENTS).exists():
-            return _Register(1)
+            return State()
         try:
-            return msgspec.json.decode(path.read_bytes(), type=_Register)
+            data = path.read_bytes()
+            return migration.from_format_1(data, self.path / GRADEBOOK) or msgspec.json.decode(data, type=State)
         except (FileNotFoundError, msgspec.DecodeError) as error:
-            raise LabError(f"{path} is damaged or from another version. Give --out a new folder.") from error
+            raise LabError(f"{path} is damaged or from a later version. Give --out a new folder.") from error
 
-    def _save_register(self) -> None:
-        write(self.path / REGISTER, msgspec.json.encode(self._register))
+    def save(self) -> None:
+        write(self.path / REGISTER, msgspec.json.encode(self.state))
 
     def enrol(self, students: Iterable[Student]) -> None:
         """Give a folder to each student who has none."""
-        taken = {*self.folders.values(), *(path.name.casefold() for path in self.path.glob(f"{STUDENTS}/*"))}
+        folders = self.state.folders
+        taken = {*folders.values(), *(path.name.casefold() for path in self.path.glob(f"{STUDENTS}/*"))}
         for student in students:
-            if student.key not in self.folders:
+            if student.key not in folders:
                 slug = _slug(student)
                 names = itertools.chain([slug], (f"{slug}-{number}" for number in itertools.count(2)))
-                self.folders[student.key] = next(name for name in names if name not in taken)
-                taken.add(self.folders[student.key])
-        self._save_register()
-
-    def folder(self, student: Student) -> str:
-        """Return the student's folder, relative to the output folder."""
-        return f"{STUDENTS}/{self.folders[student.key]}"
-
-    def group_folder(self, member: Student) -> str:
-        """Return the folder for the page that goes to this member's whole group."""
-        return f"{STATE}/groups/{self.folders[member.key]}"
+                folders[student.key] = next(name for name in names if name not in taken)
+                taken.add(folders[student.key])
 
     def draft(self, report: str) -> Path:
-        """Return where to write a report that is too large to keep in memory until it is published."""
-        return self.path / STATE / f"draft-{Path(report).name}"
+        """Return where to write a report until it is published."""
+        return self.scratch / Path(report).name
 
-    def name(self, upload: Upload) -> str:
-        """Return the name under which what belongs to a whole upload is kept. It is that of one member's folder."""
-        return self.folders[min(student.key for student in upload.students)]
+    def card(self, name: str) -> Path:
+        """Return where a piece of marking.html waits until the page is put together."""
+        return self.scratch / f"card-{name}.json"
 
-    def record(self, upload: Upload) -> Path:
-        """Return where the upload's verdicts are kept for the next run."""
-        return self.path / STATE / "results" / f"{self.name(upload)}.json"
-
-    def card(self, upload: Upload) -> Path:
-        """Return where the upload's piece of marking.html waits until the page is put together."""
-        return self.path / STATE / "cards" / f"{self.name(upload)}.json"
-
-    def keep_files(self, upload: Upload, files: Mapping[str, bytes]) -> None:
-        """Copy the graded files for staff. A group has one copy, or a similarity tool would match it with itself."""
-        for name in HANDED_IN:
-            path = self.path / STAFF / self.name(upload) / name
-            if name in files:
-                write(path, files[name])
+    def copy_for_staff(self, name: str, files: Mapping[str, bytes], all_names: Iterable[str]) -> None:
+        """Copy the graded files. A group has one copy, or a similarity tool would match it with itself."""
+        for file in all_names:
+            path = self.path / STAFF / name / file
+            if file in files:
+                write(path, files[file])
             else:
                 path.unlink(missing_ok=True)
 
-    def publish(self, reports: Mapping[str, bytes | Path], standings: dict[str, Standing]) -> list[Path]:
-        """Write the class's reports. Any that someone has edited is first renamed; return the new names."""
+    def withdraw_reports(self, names: Iterable[str]) -> list[Path]:
+        """Remove reports, so that a run that is killed leaves none that disagrees with the students' pages.
+
+        Any that someone has edited is renamed instead. Return the new names.
+        """
         kept = []
-        for name in REPORTS:
-            if name == CHANGES and name not in reports:  # The last list stays until there is a new one.
-                continue
+        for name in names:
             path = self.path / name
-            new_hash = _hash(reports.get(name, b""))
-            if path.exists() and _hash(path) not in (self._register.written.get(name), new_hash):
-                names = (path.with_stem(f"{path.stem}-edited-{number}") for number in itertools.count(1))
-                kept.append(path.rename(next(new for new in names if not new.exists())))
-            report = reports.get(name)
-            if report is None:
-                path.unlink(missing_ok=True)
-                continue
-            self._register.written[name] = new_hash
-            if isinstance(report, Path):
-                path.parent.mkdir(exist_ok=True)
-                report.replace(path)
-            else:
-                write(path, report)
-        self._register.adjusted, self._register.standings = self._adjusted, standings
-        self._save_register()
+            if path.exists() and _hash(path) != self.state.written.get(name):
+                free = (path.with_stem(f"{path.stem}-edited-{number}") for number in itertools.count(1))
+                kept.append(path.rename(next(new for new in free if not new.exists())))
+            path.unlink(missing_ok=True)
         return kept
+
+    def publish(self, run: SavedRun) -> None:
+        """Put each report that has a draft in its place. This run is then the one that the next is compared with."""
+        drafts = {name: self.draft(name) for name in reversed(REPORTS) if self.draft(name).exists()}
+        self.state.written |= {name: _hash(draft) for name, draft in drafts.items()}
+        self.save()
+        for name, draft in drafts.items():
+            (self.path / name).parent.mkdir(exist_ok=True)
+            draft.replace(self.path / name)
+        self.state.last_run = run
+        self.save()
+
+    def remove_other_pages(self, students: Collection[str], works: Collection[str]) -> None:
+        """Remove the pages of students who no longer have work in the class, and files that no longer count."""
+        for name in self.state.folders.values():
+            if name not in students:
+                _remove(self.path / STUDENTS / name)
+                _remove(self.path / STAFF / f"{name}.html")
+            if name not in works:
+                _remove(self.path / STAFF / name)
+
+    def tidy(self) -> None:
+        """Delete what the state no longer needs."""
+        state = self.state
+        uploads = {attempt.files for download in state.downloads for attempt in download.attempts}
+        self.store.keep_only(uploads, {file.copy for file in (state.class_list, *state.marks_files) if file})
+        for path in self.path.glob(f"{PRIVATE}/*"):
+            if path.name not in ("register.json", "lock", "files", "results"):
+                _remove(path)
+
+
+def _remove(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
 
 
 def write(path: Path, data: bytes) -> None:
@@ -158,9 +176,9 @@ def write(path: Path, data: bytes) -> None:
         write_whole(path, data)
 
 
-def _hash(content: bytes | Path) -> str:
+def _hash(path: Path) -> str:
     digest = hashlib.sha256()
-    with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file:
+    with path.open("rb") as file:
         while block := file.read(1 << 20):
             digest.update(block)
     return digest.hexdigest()

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.classroom import table
+from autograder.classroom.roster import worksheet
+from autograder.classroom.roster.worksheet import Worksheet
 from autograder.classroom.students import Site
 from autograder.classroom.table import Table, loosely, plainly
 from autograder.errors import LabError
@@ -25,8 +27,6 @@ HEADINGS = {
     "identifier": ("identifier",),
     **{heading: (heading,) for heading in ID_HEADINGS},
 }
-# Moodle's identifier is "Participant 12", with the word in the user's language.
-PARTICIPANT = re.compile(r"\D+?(\d+)")
 ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 NAME_OR_EMAIL = re.compile(r"[^\s,;|]+|[^\t,;|@]+(,[^\t,;|@\d]+)?")
 
@@ -39,6 +39,7 @@ class Person:
     site_id: str = ""  # Canvas's or Moodle's own number, which means nothing anywhere else.
     email: str = ""
     group: str = ""
+    github: str = ""  # Their username there.
 
     @property
     def id(self) -> str:
@@ -54,7 +55,12 @@ class ClassList:
     site: Site | None  # None for a plain list.
     table: Table  # Its first row is the headings, and no row is shorter than that one.
     people: list[Person]
-    id_site: Site  # The site whose numbers the people's site_id are.
+    worksheet: Worksheet | None  # Only Moodle has one.
+
+    @property
+    def id_site(self) -> Site:
+        """The site whose numbers the people's site_id are."""
+        return Site.MOODLE if self.site is Site.MOODLE else Site.CANVAS
 
     @property
     def headings(self) -> list[str]:
@@ -67,33 +73,38 @@ class ClassList:
 
 def read(path: Path) -> ClassList:
     readings = table.readings(path)
-    found = table.from_headings(readings, _heading_score) or _without_headings(path, readings)
+    found = table.from_headings(readings, _heading_score)
+    if any(worksheet.looks_like_one(each) and worksheet.grade_column(each.rows[0][1]) is None for each in readings):
+        raise LabError(
+            f'{path}: this looks like a Moodle worksheet, but its column "Grade" could not be found. '
+            "Check that the assignment takes a grade, or export the worksheet with Moodle set to English."
+        )
+    found = found or _without_headings(path, readings)
     headings = found.rows[0][1]
     for number, cells in found.rows:
         if "".join(cells[len(headings) :]).strip():
             raise found.too_wide(number)
     found = replace(found, rows=[(row, cells + [""] * (len(headings) - len(cells))) for row, cells in found.rows])
     site = _site(headings)
-    people = list(_people(found, site))
+    if site and (word := found.doubtful_word()):
+        raise LabError(
+            f"{path}: this is not saved as UTF-8, so names such as {word!r} may be misread and uploaded garbled. "
+            "Use the file as the site exported it, or save it as CSV UTF-8."
+        )
+    sheet = Worksheet(found) if site is Site.MOODLE else None
+    people = list(_people(found, site, sheet))
     if not people:
         raise LabError(f"{path}: this class list has no students")
     first_rows: dict[tuple[str, str], int] = {}
     for person in people:
         if (first := first_rows.setdefault((person.key, person.name), person.row)) != person.row:
             raise found.error(person.row, f"this is the same student as row {first}. Delete one of the rows.")
-    return ClassList(site, found, people, Site.MOODLE if site is Site.MOODLE else Site.CANVAS)
-
-
-def moodle_grade_column(headings: list[str]) -> int | None:
-    """Find "Grade" in any language: it is the heading that "Last modified (grade)" repeats in brackets."""
-    places = {loosely(heading): place for place, heading in enumerate(headings)}
-    brackets = [loosely(found[1]) for heading in headings if (found := re.search(r"\((\D+)\)$", plainly(heading)))]
-    return next((places[word] for word in reversed(brackets) if places.get(word)), None)
+    return ClassList(site, found, people, sheet)
 
 
 def _heading_score(cells: list[str]) -> int:
     known = table.columns(cells, HEADINGS).keys()
-    return len(known) * bool(known - {"group"}) + 2 * (moodle_grade_column(cells) is not None)
+    return len(known) * bool(known - {"group"}) + 2 * (worksheet.grade_column(cells) is not None)
 
 
 def _without_headings(path: Path, readings: list[Table]) -> Table:
@@ -113,12 +124,12 @@ def _site(headings: list[str]) -> Site | None:
         return Site.CANVAS
     if "username" in known and ("availability" in known or any(re.search(r"\|\d+\s*$", cell) for cell in headings)):
         return Site.BLACKBOARD
-    if moodle_grade_column(headings) is not None and ("identifier" in known or "grade" not in known):
+    if worksheet.grade_column(headings) is not None and ("identifier" in known or "grade" not in known):
         return Site.MOODLE
     return None
 
 
-def _people(found: Table, site: Site | None) -> Iterator[Person]:
+def _people(found: Table, site: Site | None, sheet: Worksheet | None) -> Iterator[Person]:
     (_, headings), *rows = found.rows
     columns = table.columns(headings, HEADINGS)
     if site is Site.CANVAS:
@@ -126,8 +137,14 @@ def _people(found: Table, site: Site | None) -> Iterator[Person]:
     if site is Site.MOODLE and "identifier" not in columns:
         # In other languages, these two columns are known by their places. An anonymous worksheet has no names.
         columns = {name: place for name, place in columns.items() if place > 1} | {"identifier": 0}
-        if re.search("naa?m|nom", headings[1].casefold()) or any("@" in "".join(cells) for _, cells in rows):
+        varied = len({cells[1] for _, cells in rows}) > max(5, 0.9 * len(rows))  # Many share a status, but not a name.
+        if re.search("naa?m|nom|имя", headings[1].casefold()) or (sheet and sheet.email) or varied:
             columns["name"] = 1
+    if sheet and sheet.email:
+        columns.setdefault("email", sheet.email)
+    if not site and {"identifier", "githubusername"} <= columns.keys():
+        # In GitHub Classroom's list, the identifier is the instructor's, and the name is whatever the student chose.
+        columns["name"] = columns.pop("identifier")
     for number, cells in rows:
         if cells == headings:
             continue
@@ -136,17 +153,17 @@ def _people(found: Table, site: Site | None) -> Iterator[Person]:
         ids = [_id(found, number, cell[heading]) for heading in ID_HEADINGS]
         site_id = _id(found, number, cell["canvas id"])
         if site is Site.MOODLE:
-            if not (participant := PARTICIPANT.fullmatch(cell["identifier"])):
+            if not (participant := worksheet.PARTICIPANT.fullmatch(cell["identifier"])):
                 raise found.error(number, f"the identifier should be like 'Participant 12', not {cell['identifier']!r}")
-            site_id, name = participant[1], "" if name == cell["identifier"] else name
+            site_id, name = participant[2], "" if name == cell["identifier"] else name
         else:
             ids.append(cell["identifier"])
         # Canvas's "Points Possible" row is no student, and nor is a row of totals that someone added.
         if not site_id and (site is Site.CANVAS or loosely(cells[0]) in ("total", "average", "mean")):
             continue
-        email = cell["email"] or next((id for id in ids if "@" in id), "")  # Many logins are addresses.
+        email = cell["email"] or next((id for id in (*ids, name) if "@" in id), "")  # Many logins are addresses.
         if name or any(ids) or site_id or email:
-            yield Person(number, name, tuple(filter(None, ids)), site_id, email, cell["group"])
+            yield Person(number, name, tuple(filter(None, ids)), site_id, email, cell["group"], cell["githubusername"])
 
 
 def _full_name(cell: dict[str, str]) -> str:

@@ -1,29 +1,35 @@
-"""What is kept in memory about each student once their feedback is written."""
+"""A student's grade, and the graded work that it is for."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from autograder.classroom import flags, times
-from autograder.classroom.marks.adjustments import Adjustment
+from autograder.classroom.evidence.work import Work
+from autograder.classroom.marks.records import StudentMarks
 from autograder.classroom.students import Student
-from autograder.classroom.totals.lateness import Lateness
 from autograder.config import Config
-from autograder.harness.result import Flag
-
-STAFF = "staff"  # The folder of the pages and files that students must not see.
+from autograder.grading.intake import Listed
+from autograder.harness.result import Flag, Result
+from autograder.harness.scoring import task_points
+from autograder.late_policy import Lateness
 
 
 @dataclass(frozen=True)
 class Grade:
+    """One row of the gradebook. It is all that stays in memory about a student once their page is written."""
+
     student: Student
     label: str
-    folder: str  # It is empty for a student who has no upload, and so no feedback.
-    parts: dict[str, float] | None  # None means no score, which is not a score of 0.
-    adjustments: Sequence[Adjustment]
-    flags: Mapping[Flag, str]  # Each with what happened, if there is more to say than its name.
+    folder: str = ""  # It is empty for a student who has no work, and so no feedback.
+    parts: dict[str, float] | None = None  # None means no score, which is not a score of 0.
+    marks: StudentMarks = field(default_factory=StudentMarks)
+    flags: Mapping[Flag, str] = field(default_factory=dict)  # Each with what happened, if its name does not say.
     late: Lateness = field(default_factory=Lateness)
     manual: Mapping[str, float | None] = field(default_factory=dict)  # None means not marked yet.
+    attempt: int = 0  # The one that counts, from 1.
+    attempts: int = 0
+    timing: Sequence[str] = ()  # Sentences for the student: when the work came, which counts, and what it cost.
+    scale: float = 1.0  # What out_of multiplies the total by.
 
     @property
     def order(self) -> tuple[str, str]:
@@ -32,16 +38,17 @@ class Grade:
 
     @property
     def adjustment(self) -> float:
-        return round(sum(adjustment.points or 0 for adjustment in self.adjustments), 2)
+        return self.marks.adjustment
 
     @property
     def staff_page(self) -> str:
-        return f"{STAFF}/{self.folder.rpartition('/')[2]}.html"
+        return f"staff/{self.folder.rpartition('/')[2]}.html"
 
     @property
     def unmarked(self) -> list[str]:
-        """The manual parts that somebody has yet to mark. There are none without an upload."""
-        return [part for part, mark in self.manual.items() if mark is None and self.folder]
+        """The manual parts that somebody has yet to mark, if they can change the total."""
+        matter = self.folder and self.marks.final is None and not self.late.too_late
+        return [part for part, mark in self.manual.items() if mark is None and matter]
 
     @property
     def earned(self) -> float:
@@ -49,40 +56,36 @@ class Grade:
 
     @property
     def late_penalty(self) -> float:
-        return round(self.earned * self.late.percent / 100, 2)
+        return round(self.earned * self.late.percent / 100, 2) if self.marks.final is None else 0.0
 
     @property
     def so_far(self) -> float | None:
-        """None after a grader fault, and for a student with no upload unless staff have given them points."""
-        given = any(mark.points is not None for mark in self.adjustments)
-        marked = bool(self.manual) and None not in self.manual.values()
-        if self.parts is None and (self.folder or not (given or marked)):
-            return None
+        """None after a grader fault and for a student with no work, unless staff have given a final total."""
+        if self.marks.final is not None or self.parts is None:
+            return self.marks.final
         return max(0.0, round(self.earned - self.late_penalty + self.adjustment, 2))
 
     @property
     def total(self) -> float | None:
-        """The final total. There is none until every manual part is marked."""
+        """There is none until every manual part is marked."""
         return None if self.unmarked else self.so_far
 
     @property
-    def remarks(self) -> list[Adjustment]:
-        """What the feedback lists beside the checks: the late penalty, and the staff's points and comments."""
-        days = f"{counted(self.late.days, 'day')} late: {points(self.late.percent)}% of the score is taken off."
-        penalty = [Adjustment(-self.late_penalty, days)] if self.late_penalty else []
-        return penalty + [mark for mark in self.adjustments if mark.points or mark.comment]
+    def scaled(self) -> float | None:
+        """The total as it is uploaded."""
+        return None if self.total is None else round(self.total * self.scale, 2)
 
-    def done_about(self, flag: Flag) -> str:
-        """Say what staff or the settings have done that may answer this flag."""
-        done = [
-            f"{mark.points:+g} by hand. {mark.comment}".strip()
-            for mark in self.adjustments
-            if mark.points or (mark.points == 0 and not self.folder)
-        ]
-        if flag == flags.LATE:
-            done += [f"{points(self.late_penalty)} taken off as the late penalty."] * bool(self.late_penalty)
-            done += [f"Extended to {times.shown(mark.due)}." for mark in self.adjustments if mark.due]
-        return " ".join(done)
+
+@dataclass(frozen=True)
+class GradedWork:
+    """One attempt that counts, with the grade of its student or of each member of its group."""
+
+    name: str  # That of one member's folder. The staff's copy of the files and the marking page use it.
+    digest: str  # A hash of the graded files.
+    result: Result  # It has its points.
+    work: Work
+    listed: Listed
+    grades: Sequence[Grade]
 
 
 def worth(config: Config) -> dict[str, float]:
@@ -92,7 +95,13 @@ def worth(config: Config) -> dict[str, float]:
 
 def max_total(config: Config) -> float:
     """Return what all the parts are worth together, with any bonus."""
-    return sum(worth(config).values())
+    return round(sum(worth(config).values()), 2)
+
+
+def full_marks(config: Config) -> float:
+    """Return what the lab is out of, which leaves out any bonus."""
+    bonus = [task for task in config.assignment.tasks if task.extra and config.settings.bonus]
+    return round(max_total(config) - sum(task_points(task, config.assignment) for task in bonus), 2)
 
 
 def points(value: float | None) -> str:

@@ -1,4 +1,4 @@
-"""upload/grades.csv: the class list with the lab's column filled in, and every other cell as it was."""
+"""upload/grades.csv: the class list with the lab's column filled in, and nothing that an import could set back."""
 
 import csv
 import io
@@ -7,10 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograder.classroom import flags, table
-from autograder.classroom.roster.class_list import ClassList, moodle_grade_column
-from autograder.classroom.students import Download, Site, Student
+from autograder.classroom.roster import class_list as lists
+from autograder.classroom.roster.class_list import ClassList
+from autograder.classroom.roster.members import Member
+from autograder.classroom.students import Site, Student
 from autograder.classroom.table import loosely, plainly
-from autograder.classroom.totals.grades import Grade, points
+from autograder.classroom.totals.grades import Grade, full_marks, max_total, points
+from autograder.config import Config
 from autograder.errors import LabError
 
 # How each site heads a column that takes grades.
@@ -19,20 +22,26 @@ HEADINGS = {
     Site.BLACKBOARD: re.compile(r"(?i)(?P<title>.*?) ?(?:\[Total Pts: (?:up to )?(?P<most>[\d.,]+)[^\]]*\])? ?\|\d+"),
     Site.BRIGHTSPACE: re.compile(r"(?i)(?P<title>.*) Points Grade(?: <.*?(?:Max ?Points:(?P<most>[\d.,]+).*)?>)?"),
 }
+IDENTIFYING = {word for name, words in lists.HEADINGS.items() for word in words if name != "group"}
+IDENTIFYING |= {"section", "integrationid", "rootaccount", "endoflineindicator"}
 EXCUSED = ("ex", "excused", "exempt", "exempted")
+DECIMAL_COMMA = re.compile(r"-?\d+,(\d\d?|\d{4,})")  # With three digits after it, a comma may mark thousands.
 
 
 class GradeColumn:
-    def __init__(self, class_list: ClassList, assignment: str) -> None:
-        self.site, self._table = class_list.site, class_list.table
+    def __init__(self, class_list: ClassList, config: Config) -> None:
+        self.site, self._table, self._worksheet = class_list.site, class_list.table, class_list.worksheet
         self._rows = dict(class_list.table.rows)
         self._headings = [plainly(heading) for heading in class_list.headings]
-        self._place = self._find(assignment)
+        self._place = self._worksheet.grade if self._worksheet else self._find(config.title)
         if self._place == len(self._headings):
-            self._headings.append(assignment)
+            self._headings.append(config.title)
             self._rows = {number: [*cells[: self._place], ""] for number, cells in self._rows.items()}
-            next(iter(self._rows.values()))[-1] = assignment
+            next(iter(self._rows.values()))[-1] = config.title
+        self._maxima_row = next((row for row, cells in self._rows.items() if loosely(cells[0]) == "pointspossible"), 0)
         self._maximum = self._maximum_cell()
+        self._most = table.number(self._maximum)
+        self._require_same_scale(config)
 
     @property
     def heading(self) -> str:
@@ -42,65 +51,91 @@ class GradeColumn:
         match = HEADINGS[self.site].fullmatch(heading) if self.site in HEADINGS else None
         return match["title"] if match else None
 
-    def _find(self, assignment: str) -> int:
+    def _find(self, title: str) -> int:
         """Return the place of the lab's column. A plain list that has none gets one at the end."""
-        if self.site is Site.MOODLE and (place := moodle_grade_column(self._headings)) is not None:
-            return place
-        wanted = plainly(assignment).casefold()
+        wanted = plainly(title).casefold()
         names = [(heading.casefold(), (self._title(heading) or "").casefold()) for heading in self._headings]
         found = [place for place, own in enumerate(names) if wanted and wanted in own]
         if len(found) == 1:
             return found[0]
         if found:
             choices = ", ".join(f'"{self._headings[place]}"' for place in found)
-            problem = f'several columns are titled "{assignment}". Set assignment in lab.toml to one of {choices}'
+            problem = f'several columns are titled "{title}". Set assignment in lab.toml to one of {choices}'
         elif self.site is None:
             return len(self._headings)
-        elif choices := ", ".join(f'"{title}"' for title in map(self._title, self._headings) if title):
-            problem = f'no column is titled "{assignment}". Set assignment in lab.toml to one of {choices}'
+        elif choices := ", ".join(f'"{other}"' for other in map(self._title, self._headings) if other):
+            problem = f'no column is titled "{title}". Set assignment in lab.toml to one of {choices}'
         else:
             problem = f"it has no column for grades. Make the assignment in {self.site.value}, and export again"
         raise LabError(f"{self._table.path}: {problem}.")
 
     def _maximum_cell(self) -> str:
-        rows = list(self._rows.values())[1:]
         if self.site is Site.CANVAS:
-            return next((cells[self._place] for cells in rows if loosely(cells[0]) == "pointspossible"), "")
+            return self._rows[self._maxima_row][self._place] if self._maxima_row else ""
         if self.site is Site.MOODLE:  # In other languages, the maximum is known by its place after the grade.
             place = table.columns(self._headings, {"most": ["maximumgrade"]}).get("most", self._place + 1)
-            return "".join(rows[0][place : place + 1])
+            return "".join(list(self._rows.values())[1][place : place + 1])
         match = HEADINGS[self.site].fullmatch(self.heading) if self.site in HEADINGS else None
         return (match["most"] or "") if match else ""
+
+    def _require_same_scale(self, config: Config) -> None:
+        """The column may leave room for a bonus. One that is worth 0 is for extra credit, and has no scale."""
+        ours = [config.out_of] if config.out_of else [full_marks(config), max_total(config)]
+        if self._most and round(self._most, 2) not in ours:
+            raise LabError(
+                f'{self._table.path}: "{self.heading}" is out of {points(self._most)}, but the grades would be out of '
+                f"{points(ours[0])}. To scale them, put out_of = {points(self._most)} at the top of lab.toml. "
+                "Or change the maximum on the course site, and export again."
+            )
 
     def _cell(self, student: Student) -> str:
         return "" if student.row is None else self._rows[student.row][self._place]
 
-    def with_excused(self, download: Download) -> Download:
+    def with_excused(self, members: Sequence[Member]) -> list[Member]:
         """Flag the students whom the list excuses. Nobody needs to chase their missing work."""
 
-        def marked(student: Student) -> Student:
-            if loosely(self._cell(student)) not in EXCUSED:
-                return student
+        def excused(student: Student) -> Student:
             others = (flag for flag in student.flags if flag != flags.NOTHING_HANDED_IN)
             return replace(student, flags=(*others, flags.EXCUSED))
 
-        uploads = [replace(upload, students=tuple(map(marked, upload.students))) for upload in download.uploads]
-        return replace(download, uploads=uploads, absent=list(map(marked, download.absent)))
+        return [
+            replace(member, student=excused(member.student)) if loosely(self._cell(member.student)) in EXCUSED else member
+            for member in members
+        ]
 
     def _entered(self, grades: Sequence[Grade]) -> Iterator[tuple[Grade, int, float]]:
-        """Yield each grade that goes into the file, with its row and its total."""
+        """Yield each grade that goes into the file, with its row and its scaled total."""
         for grade in grades:
-            if grade.student.row is not None and grade.total is not None and flags.EXCUSED not in grade.flags:
-                yield grade, grade.student.row, grade.total
+            if grade.student.row is not None and grade.scaled is not None and flags.EXCUSED not in grade.flags:
+                yield grade, grade.student.row, grade.scaled
 
     def render(self, grades: Sequence[Grade]) -> bytes:
-        rows = {number: list(cells) for number, cells in self._rows.items()}
-        decimal_comma = re.search(r",\d\d?$", self._maximum.strip())
-        for _, row, total in self._entered(grades):
-            rows[row][self._place] = points(total).replace(".", "," if decimal_comma else ".")
+        cells = (cell.strip() for row in self._rows.values() for cell in (*row, self._maximum))
+        decimal_mark = "," if any(map(DECIMAL_COMMA.fullmatch, cells)) else "."
+        totals = {row: points(total).replace(".", decimal_mark) for _, row, total in self._entered(grades)}
+        # A site imports every cell that it is given, and any but these may have changed there since the export.
+        wanted, places = {next(iter(self._rows)), self._maxima_row, *totals}, self._places()
+        rows = (
+            [totals[row] if place == self._place and row in totals else cells[place] for place in places]
+            for row, cells in self._rows.items()
+            if row in wanted or not self.site
+        )
         separator, encoding = self._format()
-        csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows.values())
-        return text.getvalue().encode(encoding)
+        csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+        try:
+            return text.getvalue().encode(encoding)
+        except UnicodeEncodeError:  # The lab's title has a letter that the list's encoding lacks.
+            return text.getvalue().encode("utf-8-sig")
+
+    def _places(self) -> list[int]:
+        """Return the columns to write."""
+        if self._worksheet:  # All are about this lab, but Moodle would import the comments that come last.
+            return list(range(max(self._worksheet.graded_at, self._place) + 1))
+        return [
+            place
+            for place, heading in enumerate(self._headings)
+            if not self.site or place == self._place or (loosely(heading) in IDENTIFYING and not self._title(heading))
+        ]
 
     def _format(self) -> tuple[str, str]:
         """Keep the file's separator and encoding where its site reads them. Otherwise use commas and UTF-8."""
@@ -108,13 +143,15 @@ class GradeColumn:
         separator, encoding = self._table.separator, self._table.encoding
         if separator not in (separators[self.site] if self.site else ",;"):
             separator = ","
-        if self.site is Site.BLACKBOARD and separator == "\t" and encoding == "utf-16":
+        for_blackboard = self.site is Site.BLACKBOARD and separator == "\t" and encoding == "utf-16"
+        # Even if an older encoding was guessed wrongly, writing in it again gives each name the bytes that it had.
+        if for_blackboard or (not self.site and self._table.encoding_is_guess):
             return separator, encoding
         return separator, "utf-8-sig" if encoding == "utf-8-sig" else "utf-8"
 
-    def warnings(self, grades: Sequence[Grade], max_score: float) -> dict[str, list[str]]:
+    def warnings(self, grades: Sequence[Grade]) -> dict[str, list[str]]:
         """Return what to know before importing the file, each with the students whom it concerns."""
-        entered, most = list(self._entered(grades)), table.number(self._maximum)
+        entered, most, sheet = list(self._entered(grades)), self._most, self._worksheet
         found = {
             "The upload replaces a grade that is already there": [
                 f"{grade.label} ({points(old)} becomes {points(total)})"
@@ -123,18 +160,19 @@ class GradeColumn:
             ]
         }
         above = [grade.label for grade, _, total in entered if most is not None and total > most]
-        if self.site is Site.MOODLE:
+        if sheet:
+            zeros = [grade.label for grade, _, total in entered if not total]
+            locked = [grade.label for grade, row, _ in entered if sheet.is_locked(row)]
             found[f"Moodle will skip these grades, which are above its maximum of {points(most)}"] = above
-            locked = table.columns(self._headings, {"locked": ["gradecanbechanged"]}).values()
-            found["Moodle will skip these grades, which it has locked"] = [
-                grade.label for grade, row, _ in entered for place in locked if loosely(self._rows[row][place]) == "no"
-            ]
+            found["Moodle will skip these grades, which it has locked"] = locked
+            found["Moodle may skip a grade of 0, so check these there afterwards"] = zeros
         elif self.site is Site.BRIGHTSPACE:
             found[f'Brightspace takes grades above {points(most)} only if the item is set to "Can Exceed"'] = above
         found = {warning: labels for warning, labels in found.items() if labels}
-        if most is not None and max_score and most != max_score:
-            scales = f"The lab is out of {points(max_score)}, but its column is out of {points(most)}"
-            found[f"{scales}. Grades are not scaled, so make the two agree before you import"] = []
-        elif most is None and self.site is Site.MOODLE:
+        if sheet and most is None:
             found["The worksheet gives no maximum. Moodle will skip every grade unless it grades by points"] = []
+        if sheet and not sheet.knows_locks:
+            found['The column "Grade can be changed" could not be found, and Moodle will skip any locked grade'] = []
+        if name := self._table.doubtful_word():
+            found[f"{self._table.path} may have been misread, as in {name!r}. If so, save it as CSV UTF-8"] = []
         return found

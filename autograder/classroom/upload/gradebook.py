@@ -30,7 +30,7 @@ def of_changes(changes: Sequence[Change]) -> bytes:
     return _csv([Change._fields, *rows]).encode(FOR_EXCEL)
 
 
-def for_canvas(grades: Sequence[Grade], assignment: str) -> tuple[bytes, list[str]]:
+def for_canvas(grades: Sequence[Grade], title: str) -> tuple[bytes, list[str]]:
     """Return the file, and the students who have a total but cannot be given a row.
 
     A student with no total gets no row, because Canvas would erase their grade for an empty cell.
@@ -39,10 +39,10 @@ def for_canvas(grades: Sequence[Grade], assignment: str) -> tuple[bytes, list[st
     for grade in grades:
         if grade.total is not None and flags.EXCUSED not in grade.flags:
             by_id[grade.student.canvas_id].append(grade)
-    rows, left_out = [["Student", "ID", "Section", escape_formulas(assignment)]], []
+    rows, left_out = [["Student", "ID", "Section", escape_formulas(title)]], []
     for id, sharing in by_id.items():
         if id and len({grade.total for grade in sharing}) == 1:
-            rows.append([escape_formulas(sharing[0].student.name), id, "", points(sharing[0].total)])
+            rows.append([escape_formulas(sharing[0].student.name), id, "", points(sharing[0].scaled)])
         else:
             left_out += [grade.label for grade in sharing]
     return _csv(rows).encode(), left_out
@@ -52,9 +52,9 @@ def _row(grade: Grade, parts: Sequence[str]) -> list[str]:
     student = grade.student
     scores = [grade.total, *((grade.parts or {}).get(part) for part in parts), *grade.manual.values()]
     scores.append(grade.adjustment or None)
-    comment = " | ".join(adjustment.comment for adjustment in grade.adjustments if adjustment.comment)
+    comment = " | ".join(grade.marks.comments)
     flagged = "; ".join(flag.name for flag in grade.flags)
-    after = [comment, flagged, student.email, times.shown(student.submitted), grade.folder]
+    after = [comment, flagged, student.email, times.shown(grade.late.submitted), grade.folder]
     late = [grade.late.days or None, grade.late_penalty or None]
     return [
         escape_formulas(grade.label),

@@ -1,0 +1,101 @@
+"""Grades every attempt once, and keeps its verdicts on disk for later runs.
+
+Attempts that do not count are graded too, so that a change to the late policy never runs a check.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import click
+import msgspec
+
+from autograder import paths
+from autograder.classroom import evidence, progress
+from autograder.classroom.downloads.nodes import latest_first
+from autograder.classroom.evidence import work
+from autograder.classroom.folder.output import OutputFolder, write
+from autograder.classroom.folder.state import Attempt
+from autograder.classroom.students import Site
+from autograder.classroom.totals.grades import counted
+from autograder.config import Config
+from autograder.grading import intake, pool
+from autograder.harness.result import Result
+from autograder.harness.submission import Submission
+
+# On these sites, a student may hand in some files now and the rest later.
+FILES_ADD_UP = (Site.BLACKBOARD, Site.BRIGHTSPACE)
+
+Uploads = tuple[str, ...]  # The stored uploads whose files are graded together, the latest first.
+
+
+class SavedResult(msgspec.Struct, frozen=True):
+    result: Result  # It has no points or waivers, since those can change without a regrade.
+    work: work.Work
+
+
+def uploads_of(attempts: Sequence[Attempt]) -> list[Uploads]:
+    """Return what is graded for each of one student's attempts."""
+    return [
+        tuple(each.files for each in attempts[number::-1] if each.site is attempt.site)
+        if attempt.site in FILES_ADD_UP
+        else (attempt.files,)
+        for number, attempt in enumerate(attempts)
+    ]
+
+
+class Results:
+    def __init__(self, folder: OutputFolder, config: Config) -> None:
+        self._folder, self._config = folder, config
+        self.fingerprint = config.fingerprint()
+        # A saved result also holds what the evidence package makes of the student's code.
+        code = b"".join(path.read_bytes() for path in paths.files_under(Path(evidence.__file__).parent))
+        self._version = self.fingerprint.encode() + hashlib.sha256(code).digest()
+        self._paths: dict[Uploads, Path] = {}
+        self.digests: dict[Uploads, str] = {}  # Each is a hash of the graded files, whatever they came in.
+
+    def gather(self, uploads: Uploads) -> tuple[Submission, intake.Listed]:
+        entries = latest_first([self._folder.store.entries(upload) for upload in uploads])
+        return intake.gather_and_list(entries, self._config.assignment)
+
+    def load(self, uploads: Uploads) -> SavedResult:
+        return msgspec.json.decode(self._paths[uploads].read_bytes(), type=SavedResult)
+
+    def grade(self, wanted: Sequence[Uploads], *, trust: bool, private: Sequence[Path]) -> None:
+        """Make sure that each of these has a result. Equal submissions share one."""
+        for uploads in progress.bar(dict.fromkeys(wanted), len(set(wanted)), "Reading"):
+            submission = self.gather(uploads)[0]
+            name = hashlib.sha256(self._version + submission.digest().encode()).hexdigest()
+            self._paths[uploads] = self._folder.results / f"{name}.json"
+            self.digests[uploads] = Submission(submission.files).digest()
+        distinct = {path: uploads for uploads, path in self._paths.items()}
+        to_grade = [uploads for uploads in distinct.values() if not self._is_saved(uploads)]
+        if reused := len(distinct) - len(to_grade):
+            click.echo(f"{counted(reused, 'submission')} already graded, {len(to_grade)} to grade.")
+        if to_grade:
+            self._grade(to_grade, trust, private)
+
+    def _is_saved(self, uploads: Uploads) -> bool:
+        try:
+            return not self.load(uploads).result.faulty
+        except (FileNotFoundError, msgspec.DecodeError):
+            return False
+
+    def _grade(self, to_grade: Sequence[Uploads], trust: bool, private: Sequence[Path]) -> None:
+        being_graded: dict[Uploads, Submission] = {}
+
+        def jobs() -> Iterator[tuple[Uploads, Submission]]:
+            for uploads in to_grade:
+                being_graded[uploads] = self.gather(uploads)[0]
+                yield uploads, being_graded[uploads]
+
+        with closing(pool.grade_all(jobs(), self._config, trust=trust, pictures=True, private=private)) as done:
+            for uploads, result in progress.shown(done, len(to_grade), "Grading"):
+                own = work.examine(being_graded.pop(uploads), self._config.assignment)
+                write(self._paths[uploads], msgspec.json.encode(SavedResult(result, own)))
+                self._config.scored(result)  # This refuses a misspelt waiver now, and not after the whole class.
+
+    def delete_others(self) -> None:
+        for path in set(self._folder.results.glob("*")) - set(self._paths.values()):
+            path.unlink()

@@ -1,0 +1,170 @@
+"""Gives each student their grade: chooses the attempt that counts, and adds the marks, the penalty and the flags."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from autograder.classroom import flags, progress
+from autograder.classroom.evidence.copying import Evidence
+from autograder.classroom.folder import changes
+from autograder.classroom.folder.output import STUDENTS, OutputFolder
+from autograder.classroom.folder.results import Results, Uploads, uploads_of
+from autograder.classroom.folder.state import SavedTotal, StudentHistory
+from autograder.classroom.marks.records import ClassMarks
+from autograder.classroom.roster.members import Member
+from autograder.classroom.students import Student, first_few
+from autograder.classroom.totals import timing
+from autograder.classroom.totals.grades import Grade, GradedWork, full_marks
+from autograder.classroom.totals.timing import Timing
+from autograder.config import Config
+from autograder.errors import LabError
+from autograder.harness.result import Flag, Result
+from autograder.harness.scoring import is_named
+from autograder.late_policy import Lateness
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """One of a student's attempts, before it is known which of them counts."""
+
+    member: Member
+    number: int  # From 1.
+    uploads: Uploads
+    late: Lateness
+
+
+class ClassGrades:
+    """Making one checks the marks and the times, and needs no results. So bad input stops a run before it grades."""
+
+    def __init__(
+        self,
+        members: Sequence[Member],
+        labels: Mapping[Student, str],
+        marks: ClassMarks,
+        clock: Timing,
+        folder: OutputFolder,
+        config: Config,
+    ) -> None:
+        self._labels, self._marks, self._timing, self._folder, self._config = labels, marks, clock, folder, config
+        self._scale = config.out_of / full_marks(config) if config.out_of and full_marks(config) else 1.0
+        self._absent = [member.student for member in members if not member.attempts]
+        if stranded := [labels[student] for student in self._absent if marks.of(student).needs_work]:
+            raise LabError(
+                f"These students have marks and no work in the class in {folder.path}: {first_few(stranded)}. "
+                "Add the download that has their work, or give --out the folder that has it. "
+                "To grade someone who has no work, put their total under final."
+            )
+        self._candidates = {member.student: self._candidates_of(member) for member in members if member.attempts}
+        self.grades: list[Grade] = []
+        self.totals: dict[str, SavedTotal] = {}  # By student's key.
+
+    def _history(self, student: Student) -> StudentHistory:
+        return self._folder.state.histories.setdefault(student.key, StudentHistory())
+
+    def _candidates_of(self, member: Member) -> list[_Candidate]:
+        student = member.student
+        lateness = self._timing.assess(member, self._labels[student], self._marks.of(student), self._history(student))
+        pairs = zip(uploads_of(member.attempts), lateness, strict=True)
+        return [_Candidate(member, number, uploads, late) for number, (uploads, late) in enumerate(pairs, 1)]
+
+    @property
+    def to_grade(self) -> list[Uploads]:
+        return [candidate.uploads for candidates in self._candidates.values() for candidate in candidates]
+
+    @property
+    def days_late(self) -> dict[str, int]:
+        """How late each student's latest attempt is, by their key."""
+        return {student.key: candidates[-1].late.days for student, candidates in self._candidates.items()}
+
+    def works(self, results: Results) -> Iterator[GradedWork]:
+        """Yield each attempt that counts, so that only one result is in memory at a time. This fills in `grades`."""
+        by_attempt = defaultdict(list)
+        for candidates in self._candidates.values():
+            chosen = self._choose(candidates, results)
+            attempt = chosen.member.attempts[chosen.number - 1]
+            senders = chosen.member.student.group if chosen.member.shares_files else attempt.students
+            by_attempt[senders, attempt.id, chosen.uploads].append(chosen)
+        teams = list(by_attempt.values())
+        copying = self._copying(teams, results)
+        for number, team in enumerate(progress.bar(teams, len(teams), "Writing")):
+            yield self._graded_work(team, copying.get(number, {}), results)
+        for student in self._absent:
+            marks = self._marks.of(student).for_work("", {})
+            raised = dict.fromkeys(student.flags, "")
+            manual = {part: marks.manual.get(part) for part in self._config.manual}
+            grade = Grade(student, self._labels[student], marks=marks, flags=raised, manual=manual, scale=self._scale)
+            self.grades.append(grade)
+            self.totals[student.key] = changes.saved_total(grade)
+        self.grades.sort(key=lambda grade: grade.order)
+        self.totals = {grade.student.key: self.totals[grade.student.key] for grade in self.grades}
+
+    def _choose(self, candidates: Sequence[_Candidate], results: Results) -> _Candidate:
+        in_time = [each for each in candidates if not each.late.too_late] or candidates[-1:]
+        if self._config.attempt == "latest" or len(in_time) == 1:
+            return in_time[-1]
+
+        def rank(candidate: _Candidate) -> tuple[bool, float, int, int]:
+            # An attempt that the grader failed on may be the best, so it leaves the student without a total.
+            grade = self._grade(candidate, self._config.scored(results.load(candidate.uploads).result))
+            net = round(grade.earned * (100 - candidate.late.percent) / 100, 6)
+            return grade.parts is None, net, -candidate.late.days, candidate.number
+
+        return max(in_time, key=rank)
+
+    def _copying(self, teams: Sequence[Sequence[_Candidate]], results: Results) -> Mapping[int, Mapping[Flag, str]]:
+        evidence, students = Evidence(self._config.assignment), [team[0].member.student for team in teams]
+        for number, team in enumerate(teams):
+            evidence.add(number, results.load(team[0].uploads).work)
+        return evidence.flags([each.group or each.key for each in students], [self._labels[each] for each in students])
+
+    def _graded_work(self, team: Sequence[_Candidate], copying: Mapping[Flag, str], results: Results) -> GradedWork:
+        config, uploads = self._config, team[0].uploads
+        saved, digest, (submission, listed) = results.load(uploads), results.digests[uploads], results.gather(uploads)
+        result = config.scored(saved.result)
+        raised = {finding.flag: finding.detail for finding in reversed(result.findings) if finding.flag} | dict(copying)
+        grades = [self._completed(self._grade(each, result), each, digest, raised) for each in team]
+        name = self._folder.state.folders[min(grade.student.key for grade in grades)]
+        self._folder.copy_for_staff(name, submission.files, config.assignment.all_files)
+
+        graded = GradedWork(name, digest, result, saved.work, listed, grades)
+        failed = [verdict for verdict in saved.result.verdicts if not verdict.passed]
+        waived = tuple(check for check in config.waive if any(is_named(verdict, check) for verdict in failed))
+        self.grades += grades
+        self.totals |= {grade.student.key: changes.saved_total(grade, graded, waived) for grade in grades}
+        return graded
+
+    def _grade(self, candidate: _Candidate, result: Result) -> Grade:
+        """Return what the student would get for this attempt."""
+        student = candidate.member.student
+        marks = self._marks.of(student)
+        return Grade(
+            student,
+            self._labels[student],
+            f"{STUDENTS}/{self._folder.state.folders[student.key]}",
+            None if result.faulty else marks.part_scores(result),
+            marks,
+            late=candidate.late,
+            manual={part: marks.manual.get(part) for part in self._config.manual},
+            attempt=candidate.number,
+            attempts=len(candidate.member.attempts),
+            scale=self._scale,
+        )
+
+    def _completed(self, grade: Grade, chosen: _Candidate, digest: str, raised: Mapping[Flag, str]) -> Grade:
+        """Add what follows from this attempt's being the one that counts."""
+        member, student = chosen.member, grade.student
+        marks = grade.marks.for_work(digest, self._history(student).marked_work)
+        applies = {
+            flags.LATE: self._timing.is_late(member, grade.label, member.attempts[chosen.number - 1], chosen.late),
+            flags.PAST_CUT_OFF: chosen.late.too_late,
+            flags.SEVERAL_SUBMISSIONS: grade.attempts > 1,
+            flags.CHANGED: marks.changed,
+        }
+        reasons = dict.fromkeys([*student.flags, *filter(applies.get, applies)], "") | dict(raised)
+        lateness = [candidate.late for candidate in self._candidates[student]]
+        return replace(
+            grade,
+            marks=marks,
+            flags={flag: reasons[flag] for flag in sorted(reasons, key=flags.urgency)},
+            timing=list(timing.sentences(lateness, chosen.number, self._config)) if marks.final is None else [],
+        )
