@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from classroom import weak_work
 from uploads import as_zip
 
 MARKUP = "<img src=x onerror=document.title=1>\"'&amp;"
@@ -115,3 +116,87 @@ def test_failures_with_one_cause_say_so(tab, classroom):
         classroom.run({"ann/cluster.py": "# fail map"}, toml=f"hidden.release = {release}")
         tab.goto(classroom.feedback("ann").as_uri())
         assert texts(tab, "#task-map .check:last-child .more") == [said]
+
+
+WEAK = {"ann": "fail map with a slip", "bo": "fail map with a tie", "cy": "fail map with a tie"}
+WEAK |= {"di": "fail map with a syntax error", "ed": "fail map, fail relabel with a syntax error with a slip"}
+
+
+@pytest.fixture
+def weak_class(classroom, monkeypatch):
+    weak_work.install(classroom, monkeypatch)
+    classroom.run({f"{name}/cluster.py": weak_work.with_map(words) for name, words in WEAK.items()})
+    return classroom
+
+
+def test_every_mistake_is_counted(tab, weak_class):
+    tab.goto((weak_class.out / "index.html").as_uri())
+    assert texts(tab, "#mistakes h3") == ["A wrong map map", "A syntax error", "The last of a tie map"]
+    assert texts(tab, "#mistakes .names") == ["ann bo cy", "di ed", "bo cy"]
+    assert texts(tab, "#slips .mistake") == ["Mended by changing one name ann 1 student 11.2 points lost each"]
+
+
+def test_a_repair_shows_its_line_and_only_staff_see_its_edit(tab, weak_class):
+    edit = ["- min(best, indx)", "+ min(best, index)"]
+    for page, shown in {weak_class.staff_page("ann"): edit, weak_class.feedback("ann"): []}.items():
+        tab.goto(page.as_uri())
+        assert texts(tab, "#task-map summary b, .credit .number") == ["33.76 / 45", "+16.88", "+16.88"]
+        assert "changing one name on line" in tab.inner_text(".credit")
+        assert (texts(tab, ".highlighted"), texts(tab, "del, ins")) == ([weak_work.BODY[2].strip()], shown)
+    assert "index)" not in weak_class.feedback("ann").read_text("utf-8").partition('id="cluster.py"')[0]
+    weak_class.run(toml="hidden.release = true")
+    tab.reload()
+    assert texts(tab, "del, ins") == edit
+
+
+def test_without_a_repair_the_whole_block_is_highlighted(tab, weak_class):
+    tab.goto(weak_class.feedback("bo").as_uri())
+    assert texts(tab, ".highlighted") == [line.strip() for line in weak_work.BODY]
+    assert texts(tab, ".not_judged .mark, .not_judged .tag") == ["?", "not judged"]
+
+
+def test_the_report_on_paper(page):
+    page.set_viewport_size({"width": 680, "height": 900})
+    page.emulate_media(media="print")
+    right_edges = page.evaluate(
+        "[...document.querySelectorAll('thead th')].map(th => th.getBoundingClientRect().right)"
+    )
+    assert right_edges == sorted(set(right_edges)) and right_edges[-1] <= 680
+    assert page.evaluate("getComputedStyle(document.querySelector('thead')).display") == "table-header-group"
+
+
+@pytest.mark.parametrize("media", ["print", "screen"])
+def test_the_marks_panel_covers_nothing_on_paper_or_at_double_size(tab, classroom, media):
+    classroom.run({"ann/cluster.py": "# fail map"}, toml="[manual]\na = 3\nb = 3\nc = 3\nd = 3")
+    tab.set_viewport_size({"width": 640, "height": 360})
+    tab.goto((classroom.out / "marking.html").as_uri())
+    tab.emulate_media(media=media)
+    plot, panel = (tab.locator(each).bounding_box() for each in ("figure", "aside"))
+    assert plot["y"] + plot["height"] <= panel["y"]
+    for _ in range(3):
+        tab.keyboard.press("ArrowDown")
+        part = tab.locator(".current").bounding_box()
+        assert 0 <= part["y"] <= 360 - part["height"]
+
+
+def test_search_finds_logins_and_says_when_nothing_matches(tab, classroom):
+    roster = 'Student,ID,SIS User ID,SIS Login ID,Section\n"Lee, Ann",11,A0042,alee7,1\n"Chan, Bo",12,A0043,bchan,1'
+    classroom.run({"leeann_11_1_cluster.py": "# one", "chanbo_12_2_cluster.py": "# two"}, roster=roster)
+    tab.goto((classroom.out / "index.html").as_uri())
+    for words, found in {"ALEE7": 1, "a0043": 1, "a004": 2, "nobody": 0}.items():
+        tab.get_by_role("searchbox").fill(words)
+        assert (tab.locator("tbody tr:visible").count(), tab.is_visible("#no-match")) == (found, not found)
+    assert tab.inner_text("#no-match") == "No student matches “nobody”."
+
+
+def test_feedback_has_the_times_and_both_totals_under_the_labs_title(tab, classroom):
+    toml = 'assignment = "Lab 6"\nout_of = 20\ndue = 2027-03-04T17:00:00Z\nlate.percent_per_day = 10'
+    marks = "student,submitted,final,comment\nann,2027-03-05 18:00 UTC,,\nbo,2027-03-04 12:00 UTC,50,Agreed by email."
+    classroom.run({"ann/cluster.py": "# one", "bo/cluster.py": "# two"}, adjust=marks, toml=toml)
+    tab.goto(classroom.feedback("ann").as_uri())
+    assert texts(tab, "#total, #timing b") == ["80 / 100 16 / 20 in the gradebook", "-20"]
+    assert all(time in tab.inner_text("#timing") for time in ("18:00", "17:00", "20%"))
+    tab.goto(classroom.feedback("bo").as_uri())
+    assert texts(tab, "#total, #staff .sentence") == ["50 / 100 10 / 20 in the gradebook", "Agreed by email."]
+    for path in (*classroom.out.glob("*.html"), classroom.feedback("ann"), classroom.staff_page("ann")):
+        assert "<title>Lab 6: " in (html := path.read_text("utf-8")) and "k-means lab" not in html

@@ -4,12 +4,12 @@ import textwrap
 
 import pytest
 
-from autograder import paths, skeleton
+from autograder import paths
 from autograder.classroom.evidence.listing import MAX_LINES
 from autograder.classroom.evidence.work import examine
 from autograder.harness.submission import Submission
 
-GIVEN = skeleton.skeletons()["cluster.py"]
+GIVEN = (paths.STUDENT / "cluster.py").read_text("utf-8")
 HONOR_CODE = (paths.STUDENT / "honorcode.txt").read_text("utf-8")
 PROMPT, PLACEHOLDER = (next(line for line in GIVEN.split("\n") if word in line) for word in ("# Task 1", "values[:k]"))
 DRAW = "labels = random.sample(values, k)"
@@ -25,7 +25,7 @@ def with_task_1(code):
 @pytest.fixture
 def read(config):
     return lambda code="", honor="": examine(
-        Submission({"cluster.py": code.encode(), "honorcode.txt": honor.encode()}), config.lab
+        Submission({"cluster.py": code.encode(), "honorcode.txt": honor.encode()}), config.assignment
     )
 
 
@@ -53,16 +53,50 @@ def test_own_lines(read):
     code = with_task_1(DRAW).replace('raise NotImplementedError("task 4 (recluster)")', "for value in values:")
     lines, source = code.split("\n"), read(code).sources["cluster.py"]
     own = [(function, lines[number - 1].strip()) for number, function in source.own.items()]
-    assert own == [("__init__", DRAW), ("recluster", "for value in values:")]
-    assert [source.starts[name] for name in ("if labels is None:", "recluster")] == list(source.own)
+    assert own == [("Clustering.__init__", DRAW), ("Clustering.recluster", "for value in values:")]
+    assert [source.blocks[task][0].first for task in ("start", "recluster")] == list(source.own)
     assert read("x = 1\n" * 9_000).sources["cluster.py"].left_out == 9_000 - MAX_LINES
+
+
+RECLUSTER = 'raise NotImplementedError("task 4 (recluster)")'
+BODY = "moved = self.count(\n\n        )\n        return moved"
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        ("", ""),
+        ("def recluster(self) -> int:", "def recluster(self) -> int"),
+        ("\n        )\n", "\n        x\n"),
+        ("    def recluster(", "def recluster("),
+        ("    ", "\t"),
+    ],
+    ids=["none", "no colon", "open bracket", "at the margin", "tabs"],
+)
+def test_a_tasks_block_is_all_its_code_with_its_helpers(read, slip):
+    code = (GIVEN.replace(RECLUSTER, BODY) + "\ndef count():\n    return 0\n\ndef unused():\n    pass").replace(*slip)
+    lines = [line.strip() for line in code.split("\n")]
+    blocks = read(code).sources["cluster.py"].blocks["recluster"]
+    assert [lines[block.last - 1] for block in blocks] == ["return moved", "return 0"]
+    assert lines.index("moved = self.count(") + 1 in blocks[0].lines
+
+
+@pytest.mark.parametrize(
+    "piece", ["(", "f'{a:{", "'a", "def ", "class \n", "async ", "\\\n", "\0\f\x85", "'''", " if x:\n"]
+)
+def test_no_file_is_too_strange_to_read(read, piece):
+    source = read(GIVEN.replace(RECLUSTER, piece * 20_000)).sources["cluster.py"]
+    assert source.blocks["map"][0].function == "Clustering.map"
 
 
 @pytest.mark.parametrize(
     ("honor", "help"),
     [
         (HONOR_CODE.replace("Signed:", "Signed:\nA Sample"), ""),
-        (HONOR_CODE.replace("any:", "any: A TA\nassigned: a video").strip() + " A Sample", "A TA\nassigned: a video"),
+        (
+            HONOR_CODE.replace("had, if any:", "had, if any: A TA\nassigned: a video").strip() + " A Sample",
+            "Help that I had, if any:\nA TA\nassigned: a video",
+        ),
         (f"{HONOR_CODE.strip()} A Sample\nA TA helped.", "A TA helped."),
     ],
 )
@@ -93,3 +127,14 @@ def test_only_hard_evidence_is_flagged_and_students_never_see_it(classroom):
         assert not any(flag in path.read_text("utf-8") for flag in filter(None, expected.values()))
     classroom.run(roster="name,group\na,One\nb,One\ne,One\nf,Two")
     assert [classroom.column("flags")[name] for name in "abef"] == ["", "", "same elbow.pdf", "same elbow.pdf"]
+
+
+def test_the_reference_without_its_markers_is_flagged(classroom):
+    lines = (paths.SOLUTION / "cluster.py").read_text("utf-8").split("\n")
+    code = "\n".join(line for line in lines if "SOLUTION" not in line and "PLACEHOLDER" not in line)
+    [comment] = (line for line in lines if "# sample never" in line)
+    files = {"a/cluster.py": code, "b/cluster.py": GIVEN, "b/elbow.pdf": (paths.SOLUTION / "elbow.pdf").read_bytes()}
+    classroom.run(files | {"c/cluster.py": code.replace(comment, "")})
+    assert classroom.column("flags") == dict.fromkeys("ab", "from the reference solution") | {"c": ""}
+    assert "The code has its comment “sample never takes" in classroom.staff_page("a").read_text("utf-8")
+    assert "elbow.pdf is the reference&#39;s, byte for byte" in classroom.staff_page("b").read_text("utf-8")

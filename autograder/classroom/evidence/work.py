@@ -5,23 +5,32 @@ import hashlib
 import itertools
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 import msgspec
 
-from autograder import paths, skeleton
+from autograder import skeleton
 from autograder.classroom.evidence.listing import MAX_LINES, coloured
+from autograder.classroom.evidence.outline import Outline, outline
 from autograder.harness.assignment import Assignment, Task
 from autograder.harness.submission import Submission
 from autograder.harness.text import decode
 
-HONOR_CODE, PLOT = "honorcode.txt", "elbow.pdf"
-COMMENTED_TASK = "start"  # The task that asks for a comment.
-
-# This finds strings and comments even in code that does not parse. Each closing quote is optional, to keep it linear.
-STRING_OR_COMMENT = re.compile(r"""(?P<long>"{3}|'{3})(?s:.*?)(?:(?P=long)|\Z)|(["'])(?:\\.|(?!\2).)*\2?|#.*""")
-DEFINITION = re.compile(r"\s*def\s+(\w+)")
 SIGNATURE = re.compile(r"\bsigned\s*:\s*(.*)", re.IGNORECASE)
+MARKERS = (skeleton.BEGIN, skeleton.END, skeleton.PLACEHOLDER)
+
+
+class Block(msgspec.Struct, frozen=True):
+    """The lines of one function that belong to a task."""
+
+    function: str
+    first: int
+    last: int
+
+    @property
+    def lines(self) -> range:
+        return range(self.first, self.last + 1)
 
 
 class Source(msgspec.Struct, frozen=True):
@@ -30,39 +39,47 @@ class Source(msgspec.Struct, frozen=True):
     lines: list[str]  # As HTML.
     left_out: int  # How many more lines it has.
     own: dict[int, str]  # The lines that the student added or changed, each with the function that it is in.
-    starts: dict[str, int]  # The student's first line in each function, and in each task's block.
+    blocks: dict[str, list[Block]]  # By task.
 
 
 class Work(msgspec.Struct, frozen=True):
     sources: dict[str, Source]
-    comment: str  # For task 1.
+    comment: str  # For the task that asks for one.
     comment_line: int
-    comments: list[str]  # All that the student added to the tasks' functions.
+    comments: list[str]  # All that the student added to the tasks' code.
     help: str
     signature: str
     markers: list[str]  # The files that hold the reference solution's markers.
-    plot_hash: str
+    hashes: dict[str, str]  # Of the files that no two students should share.
 
 
-def examine(submission: Submission, lab: Assignment) -> Work:
-    sources, comments, markers = {}, [], []
-    for_task_1: dict[int, str] = {}
-    for name, given in lab.skeletons.items():
-        if name not in submission.files:
+def examine(submission: Submission, assignment: Assignment) -> Work:
+    files, sources, comments, markers = submission.files, {}, {}, []
+    asked_for: dict[int, str] = {}
+    for name, given in assignment.skeletons.items():
+        if name not in files:
             continue
-        text, tasks = decode(submission.files[name]), [task for task in lab.tasks if task.file == name]
-        code = _Code(text, given)
-        sources[name] = Source(coloured(code.lines), code.left_out, code.own, code.starts(tasks))
-        functions = {short_name(function) for task in tasks for function in task.functions}
-        comments += [comment for line, comment in code.comments.items() if code.own[line] in functions]
-        markers += [name] * any(marker in text for marker in (skeleton.BEGIN, skeleton.END, skeleton.PLACEHOLDER))
+        text, tasks = decode(files[name]), [task for task in assignment.tasks if task.file == name]
+        code = _Code(text, given, tasks)
+        blocks = {task.name: code.blocks(task) for task in tasks}
+        sources[name] = Source(coloured(code.lines), code.left_out, code.own, blocks)
+        markers += [name] * any(marker in text for marker in MARKERS)
         for task in tasks:
-            if task.name == COMMENTED_TASK:
-                for_task_1 = code.comments_for(task, tasks)
-    honor_code, plot = decode(submission.files.get(HONOR_CODE, b"")), submission.files.get(PLOT, b"")
-    plot_hash = hashlib.sha256(plot).hexdigest() if plot.startswith(b"%PDF") else ""
-    comment, line = "\n\n".join(for_task_1.values()), min(for_task_1, default=0)
-    return Work(sources, comment, line, comments, _help(honor_code), signature(honor_code), markers, plot_hash)
+            in_task = {line: code.comments[line] for line in code.own_lines(task) if line in code.comments}
+            comments |= {(name, line): comment for line, comment in in_task.items()}
+            if task.name == assignment.commented_task:
+                asked_for = in_task
+    honor_code = decode(files.get(assignment.honor_code, b""))
+    return Work(
+        sources,
+        "\n\n".join(asked_for.values()),
+        min(asked_for, default=0),
+        list(comments.values()),
+        _help(honor_code, assignment.student / assignment.honor_code) if honor_code else "",
+        "".join(SIGNATURE.findall(honor_code)[-1:]).strip(),
+        markers,
+        {name: hashlib.sha256(files[name]).hexdigest() for name in assignment.unique_files if files.get(name)},
+    )
 
 
 def short_name(function: str) -> str:
@@ -74,49 +91,41 @@ def letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
-def signature(honor_code: str) -> str:
-    return "".join(SIGNATURE.findall(honor_code)[-1:]).strip()
-
-
-def _help(honor_code: str) -> str:
-    """Return all that the student added to the honor code, apart from their signature."""
-    text = SIGNATURE.sub("", honor_code)
-    for given in filter(str.strip, decode((paths.STUDENT / HONOR_CODE).read_bytes()).split("\n")):
-        text = re.sub(r"\s+".join(map(re.escape, given.split())), "", text, count=1)
-    return "\n".join(filter(None, map(str.strip, text.split("\n"))))
+def _help(honor_code: str, blank: Path) -> str:
+    """Return what the student added to the honor code, apart from their signature. An answer keeps its question."""
+    text = SIGNATURE.sub("\0\0", honor_code.replace("\0", ""))  # Each question is put between two null characters.
+    for given in filter(None, map(str.strip, decode(blank.read_bytes()).split("\n"))):
+        question = f"\0{given}\0" if given.endswith(":") else ""
+        text = re.sub(r"\s+".join(map(re.escape, given.split())), question.replace("\\", r"\\"), text, count=1)
+    pieces = ["", *text.split("\0")]
+    answers = (
+        f"{question}\n{answer}" for question, answer in zip(pieces[::2], pieces[1::2], strict=True) if answer.strip()
+    )
+    return "\n".join(line.strip() for answer in answers for line in answer.split("\n") if line.strip())
 
 
 class _Code:
-    def __init__(self, text: str, given: str) -> None:
+    """One of the student's files, beside the skeleton that they were given."""
+
+    def __init__(self, text: str, given: str, tasks: Sequence[Task]) -> None:
         every = [line.rstrip() for line in text.rstrip().split("\n")]
         self.lines, self.left_out = every[:MAX_LINES], len(every[MAX_LINES:])
-        self._given = given
-        self._prose = _prose("\n".join(self.lines))
-        self._functions = self._function_of_each_line()
+        self._given, self._outline = given, _outline(tuple(self.lines))
+        self._given_outline = _outline(tuple(given.split("\n")))
+        self._defined = set(self._outline.functions.values())
         before, after = ([line.strip() for line in lines] for lines in (given.split("\n"), self.lines))
         changes = difflib.SequenceMatcher(lambda line: not line, before, after, autojunk=False).get_opcodes()
-        added = (index for kind, _, _, start, end in changes if kind != "equal" for index in range(start, end))
-        self.own = {index + 1: self._functions[index + 1] for index in added if self.lines[index]}
+        added = (index + 1 for kind, _, _, start, end in changes if kind != "equal" for index in range(start, end))
+        self.own = {line: self._outline.functions.get(line, "") for line in added if self.lines[line - 1]}
         self.comments = self._comments()
-
-    def _function_of_each_line(self) -> dict[int, str]:
-        functions, name, depth = {}, "", 0
-        for number, line in enumerate(self.lines, 1):
-            indent, code = len(line) - len(line.lstrip()), line.strip()
-            if (match := DEFINITION.match(line)) and (not name or indent <= depth):
-                name, depth, above = match[1], indent, number - 1
-                while above and self.lines[above - 1].startswith((f"{line[:indent]}#", f"{line[:indent]}@")):
-                    functions[above], above = name, above - 1
-            elif code and indent <= depth and number not in self._prose and not code.startswith(")"):
-                name = ""
-            functions[number] = name
-        return functions
+        self._openings = {task: self._opening(task) for task in tasks if task.block}
 
     def _comments(self) -> dict[int, str]:
         """Return each run of comment lines that the student added, by its first line."""
-        given_comments, given_lines, all_given = _given_text(self._given)
+        given_comments = list(filter(None, self._given_outline.prose.values()))
+        given_lines, all_given = _letters_of(self._given, tuple(given_comments))
         added = {}
-        for number, text in self._prose.items():
+        for number, text in sorted(self._outline.prose.items()):
             if number in self.own and letters(text) not in given_lines:
                 for given in given_comments:  # Students type on at the end of a given comment.
                     text = text.removeprefix(given)
@@ -125,43 +134,45 @@ class _Code:
         comments = {run[0][1]: "\n".join(added[number] for _, number in run).strip() for run in runs}
         return {number: text for number, text in comments.items() if letters(text) not in all_given}
 
-    def _block_line(self, task: Task) -> int:
-        lines = (number for number, line in enumerate(self.lines, 1) if line.strip().startswith(task.block))
-        return next((number for number in lines if self._functions[number] == short_name(task.functions[0])), 0)
+    def _lines_of(self, function: str) -> list[int]:
+        """A method that has slipped out of its class is found by its own name."""
+        name = function if function in self._defined else short_name(function)
+        return [line for line, owner in self._outline.functions.items() if owner == name and self.lines[line - 1]]
 
-    def starts(self, tasks: Sequence[Task]) -> dict[str, int]:
-        starts = {name: number for lines in (self._functions, self.own) for number, name in reversed(lines.items())}
-        for task in tasks:
-            if task.block and (opening := self._block_line(task)):
-                own = (line for line, name in self.own.items() if line >= opening and name == self._functions[opening])
-                starts[task.block] = next(own, opening)
-        return starts
+    def _opening(self, task: Task) -> int:
+        lines = self._lines_of(task.functions[0])
+        return next((line for line in lines if self.lines[line - 1].strip().startswith(task.block)), 0)
 
-    def comments_for(self, task: Task, tasks: Sequence[Task]) -> dict[int, str]:
-        """Return the comments in the task's function, down to the next task's block, and in helpers that it calls."""
-        function, opening = short_name(task.functions[0]), self._block_line(task)
-        later = (line for other in tasks if other.block and other is not task if (line := self._block_line(other)))
-        end = min((line for line in later if line > opening), default=MAX_LINES + 1)
-        lines = {line for line, name in self.own.items() if name == function and line < end}
-        called = {name for line in lines for name in re.findall(r"\w+", self.lines[line - 1].partition("#")[0])}
-        helpers = called - set(DEFINITION.findall(self._given))
-        return {line: text for line, text in self.comments.items() if line in lines or self.own[line] in helpers}
+    def own_lines(self, task: Task) -> list[int]:
+        """Return the student's lines in the task's functions, and in the helpers of their own that those call."""
+        lines = {line for function in task.functions for line in self._lines_of(function)}
+        if task.block:  # Tasks share this function. The first of them also has the lines above its block.
+            opening = self._openings[task]
+            others = [line for other, line in self._openings.items() if other.functions[0] == task.functions[0]]
+            start = opening if any(0 < line < opening for line in others) else 0
+            end = min((line for line in others if line > opening), default=MAX_LINES + 1)
+            lines -= {line for line in self._lines_of(task.functions[0]) if not start <= line < end}
+        lines &= self.own.keys()
+        called = {name for line in lines for name in self._outline.names.get(line, ())}
+        helpers = called - set(map(short_name, self._given_outline.functions.values()))
+        return sorted(lines | {line for line, function in self.own.items() if short_name(function) in helpers})
+
+    def blocks(self, task: Task) -> list[Block]:
+        """Return from the student's first line to their last in each function or, if they wrote none, the given code."""
+        groups = [list(lines) for _, lines in itertools.groupby(self.own_lines(task), self.own.__getitem__)]
+        if not groups and self._openings.get(task):
+            groups = [[self._openings[task]]]
+        groups = groups or list(filter(None, map(self._lines_of, task.functions)))
+        return [Block(self._outline.functions[lines[0]], lines[0], lines[-1]) for lines in groups]
 
 
-def _prose(code: str) -> dict[int, str]:
-    """Return the text of the comments and of the strings in triple quotes, by line."""
-    found: dict[int, str] = {}
-    line, counted = 1, 0
-    for match in STRING_OR_COMMENT.finditer(code):
-        line, counted = line + code.count("\n", counted, match.start()), match.start()
-        if match["long"] or match[0].startswith("#"):
-            lines = match[0].strip(match["long"] or "").lstrip("#").split("\n")
-            found |= {number: text.strip() for number, text in enumerate(lines, line)}
-    return found
+@lru_cache(maxsize=16)
+def _outline(lines: tuple[str, ...]) -> Outline:
+    """The skeletons are needed for every student, so they stay in this cache."""
+    return outline(lines)
 
 
 @cache
-def _given_text(given: str) -> tuple[list[str], set[str], str]:
-    """Return a skeleton's comments, the letters of each of its lines, and the letters of all of it."""
-    comments = [match[0].lstrip("# ") for match in STRING_OR_COMMENT.finditer(given) if match[0].startswith("#")]
-    return comments, set(map(letters, [*given.split("\n"), *comments])), letters(given)
+def _letters_of(given: str, comments: tuple[str, ...]) -> tuple[set[str], str]:
+    """Return the letters of each of a skeleton's lines and comments, and the letters of all of it."""
+    return set(map(letters, [*given.split("\n"), *comments])), letters(given)

@@ -30,6 +30,11 @@ HEADINGS = {
 }
 # A row of headings has student, and one of these or a manual part.
 GIVING = {"points", "comment", "due", "final", "submitted", "task points", "dealt with"}
+# The marking page writes these after the student, their id and the manual parts.
+SAVED_BY_THE_PAGE = (
+    *("points", "task", "task points", "comment", "dealt with"),
+    *("marker", "marked work", "replaces", "saved from"),
+)
 # These columns may hold numbers that are not marks.
 ABOUT_THE_STUDENT = (*HEADINGS["student"], "section", "group", "username")
 SAVED_FROM = re.compile(r"browser (\w+) save (\d{1,9})")
@@ -75,6 +80,8 @@ class MarksFile:
         if "task points" not in self._columns:
             self._columns.pop("task", None)
         self.is_gradebook = {"total", "adjustment"} <= set(self._words)
+        if self.is_gradebook:  # Its times are those of the work as it was then, and would outlast a resubmission.
+            self._columns.pop("submitted", None)
         self.unread = self._unread(checked)  # The headings of the columns of text that mean nothing here.
         self.rows = list(self._read_rows())
 
@@ -112,7 +119,7 @@ class MarksFile:
         return loosely(heading(part)) not in self._words and any(_is_mark(cell) for _, cell in self._filled(place))
 
     def _unread(self, checked: Collection[str]) -> list[str]:
-        in_the_gradebook = (*map(loosely, checked), "total", "flags", "folder", "dayslate", "latepenalty")
+        in_the_gradebook = (*map(loosely, checked), "total", "flags", "submitted", "folder", "dayslate", "latepenalty")
         known = ABOUT_THE_STUDENT + in_the_gradebook * self.is_gradebook
         used, unread = {*self._columns.values(), *self._manual.values()}, []
         for place, name in enumerate(self._headings):
@@ -146,6 +153,7 @@ class MarksFile:
                 if named.get("saved from"):
                     raise self.table.error(number, "the cell under saved from has been changed. Save the marks again.")
                 self._refuse_decimal_comma(number, cells)
+            named["marker"] = named.get("marker") or self.table.path.name
             browser, save = (saved[1], int(saved[2])) if saved else ("", 0)
             yield Row(number, dict.fromkeys(HEADINGS, "") | named, manual, browser, save)
 

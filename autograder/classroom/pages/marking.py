@@ -1,75 +1,155 @@
 """marking.html: one offline file in which staff mark by hand. It saves a file for --adjust."""
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 
-from autograder.classroom import table
-from autograder.classroom.evidence.work import Source, Work
-from autograder.classroom.folder.output import Output
-from autograder.classroom.marks import marks_file
-from autograder.classroom.pages import rendering
-from autograder.classroom.students import Upload
-from autograder.classroom.totals.grades import Grade, max_total
+from autograder.classroom import flags, table
+from autograder.classroom.evidence.work import Source
+from autograder.classroom.marks import marks_file, records
+from autograder.classroom.marks.records import ClassMarks, Kind, Mark, StudentMarks
+from autograder.classroom.pages import remarks, rendering, tasks
+from autograder.classroom.pages.tasks import TaskReport
+from autograder.classroom.totals.grades import GradedWork, max_total, points
 from autograder.config import Config
-from autograder.harness.result import Result
+from autograder.harness.scoring import task_points
+
+EDITABLE = (Kind.PART, Kind.TASK, Kind.POINTS, Kind.COMMENT, Kind.FLAG)
+CONTEXT = 2  # The lines that are shown above a flagged task's own.
+Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One piece of work to mark. A group's is marked once, for all its members."""
-
-    upload: Upload
-    grades: Sequence[Grade]
-    digest: str
-
-
-def card(grades: Sequence[Grade], result: Result, work: Work) -> bytes:
+def card(graded: GradedWork, config: Config) -> bytes:
     """Return what a marker reads. It is HTML inside JSON, so that the browser parses only the card that is shown."""
+    result, work = graded.result, graded.work
+    reports = [] if result.faulty else list(tasks.reports(result, work, config.assignment))
+    flagged = {task for names in remarks.flagged_tasks(result).values() for task in names}
     excerpts = [
-        (name, function, rendering.code(source, numbers=numbers))
+        (name, function, rendering.code(source, tasks.highlighted(reports, name), numbers=list(numbers)))
         for name, source in work.sources.items()
-        for function, numbers in _own_lines(source)
+        for function, numbers in itertools.groupby(source.own, source.own.__getitem__)
     ]
-    plots = {caption: picture for caption, picture in result.pictures.items() if "plot" in caption}
-    html = rendering.fragment("card.html", grades=grades, result=result, work=work, excerpts=excerpts, plots=plots)
+    everyones = records.shared(grade.marks for grade in graded.grades).marks
+    html = rendering.fragment(
+        "card.html",
+        config=config,
+        graded=graded,
+        flags={flag: reason for grade in graded.grades for flag, reason in grade.flags.items()},
+        routine=flags.ROUTINE,
+        flagged=[(each, list(_code_of(each, work.sources))) for each in reports if each.task.name in flagged],
+        others=[each for each in reports if each.task.name not in flagged],
+        # The panel cannot show these marks.
+        fixed=[
+            (grade.label, mark)
+            for grade in graded.grades
+            for mark in grade.marks.of_kind(*records.SCORING, Kind.COMMENT)
+            if mark.kind not in EDITABLE or mark not in everyones
+        ],
+        excerpts=excerpts,
+    )
     return rendering.json_in_script(html).encode()
 
 
-def _own_lines(source: Source) -> list[tuple[str, list[int]]]:
-    return [(function, list(numbers)) for function, numbers in itertools.groupby(source.own, source.own.__getitem__)]
+def _code_of(report: TaskReport, sources: dict[str, Source]) -> Iterator[tuple[str, Markup]]:
+    """Return a task's code, with any other line that a failure or a repair points to."""
+    for name, source in sources.items():
+        highlighted = tasks.highlighted([report], name)
+        lines = {line for block in source.blocks.get(report.task.name, []) for line in block.lines} | highlighted
+        if numbers := sorted({max(1, line - above) for line in lines for above in range(CONTEXT + 1)}):
+            yield name, rendering.code(source, highlighted, numbers=numbers)
 
 
-def write(path: Path, entries: Sequence[Entry], output: Output, config: Config) -> None:
-    """Write the page a card at a time, so that a large class takes no more memory than a small one."""
-    # Shares go by the order of enrolment, so that a late submission moves nobody to another share.
-    enrolled = {name: place for place, name in enumerate(output.folders.values())}
-    entries = sorted(entries, key=lambda entry: enrolled[output.name(entry.upload)])
-    data = {
-        "class": output.class_id,
-        "most": max_total(config),
-        "formula": table.FORMULA.pattern,
-        "parts": [{"name": n, "heading": marks_file.heading(n), "worth": most} for n, most in config.manual.items()],
-        "entries": [_described(entry, output) for entry in entries],
-    }
-    cards = (Markup(output.card(entry.upload).read_text("utf-8")) for entry in entries)
-    rendering.write(path, "marking.html", course=config.course, manual=config.manual, data=data, cards=cards)
-
-
-def _described(entry: Entry, output: Output) -> dict[str, object]:
-    grades = entry.grades
+def entry(graded: GradedWork) -> Json:
+    """Return what the page's script knows of one piece of work. A group's is marked once, for all its members."""
+    about, grades = remarks.flagged_tasks(graded.result), graded.grades
     return {
-        "key": output.name(entry.upload),
-        "work": entry.digest[:12],
+        "key": graded.name,
+        "work": graded.digest[: records.WORK_LENGTH],
         "members": [[grade.label, grade.student.id] for grade in grades],
-        "flagged": any(grade.flags for grade in grades),
-        # These marks came from --adjust. A group counts as marked only if all its members are.
-        "applied": {
-            part: mark
-            for part, mark in grades[0].manual.items()
-            if all(grade.manual[part] is not None for grade in grades)
-        },
+        "scores": {} if graded.result.faulty else {_task(name): n for name, n in graded.result.task_scores.items()},
+        "flags": [
+            {
+                "name": flag.name,
+                "subject": Mark(Kind.FLAG, flag.name).subject,
+                "tasks": list(map(_task, about.get(flag, []))),
+            }
+            for flag in dict.fromkeys(flag for grade in grades for flag in grade.flags if flag not in flags.ROUTINE)
+        ],
+        "given": _given([grade.marks for grade in grades]),
     }
+
+
+def _task(name: str) -> str:
+    return Mark(Kind.TASK, name).subject
+
+
+def _given(members: Sequence[StudentMarks]) -> dict[str, Json]:
+    """Return what the class has on each subject, with the ids of the marks that a change to it would replace."""
+    everyones = records.shared(members)
+    others = [mark for member in members for mark in member.marks if mark not in everyones.marks]
+    personal = {mark.id for mark in others if mark.kind in (Kind.POINTS, Kind.COMMENT)}
+    given: dict[str, Json] = {}
+    for id in sorted(frozenset.union(*(member.ids for member in members)) - personal):
+        subject = id.rpartition(":")[0]
+        if subject not in given:
+            marks = [mark for mark in everyones.of_kind(*EDITABLE) if mark.subject == subject]
+            given[subject] = _value(marks, everyones.work) | {"ids": []}
+            if all(subject.removeprefix("part ") in member.manual for member in members) and not marks:
+                given[subject]["differs"] = subject.startswith("part ")
+        given[subject]["ids"].append(id)
+    return given
+
+
+def _value(marks: Sequence[Mark], work: str) -> Json:
+    """Several rows of points or of comments are shown as one."""
+    if not marks:
+        return {"mark": "", "text": ""}
+    first = marks[0]
+    return {
+        "mark": first.items or (points(sum(mark.points for mark in marks)) if first.kind in records.SCORING else ""),
+        "text": first.name if first.kind is Kind.FLAG else "\n".join(mark.text for mark in marks if mark.text),
+        "work": work if any(mark.work == work for mark in marks) else first.work,
+        "marker": ", ".join(dict.fromkeys(mark.marker for mark in marks)),
+        "browser": first.browser if all(mark.browser == first.browser for mark in marks) else "",
+    }
+
+
+def write(
+    path: Path,
+    entries: Sequence[Json],
+    cards: Iterable[Path],
+    *,
+    class_id: str,
+    enrolled: int,
+    marks: ClassMarks,
+    config: Config,
+) -> None:
+    """Write the page a card at a time, so that a large class takes no more memory than a small one."""
+    worth = {task.name: task_points(task, config.assignment) for task in config.assignment.tasks}
+    most, headings = max_total(config), {part: marks_file.heading(part) for part in config.manual}
+    subjects: dict[str, Json] = {
+        Mark(Kind.PART, part).subject: {
+            "heading": headings[part],
+            "least": 0,
+            "most": part_worth,
+            "rubric": {name: item.points for name, item in config.rubrics[part].items()},
+        }
+        for part, part_worth in config.manual.items()
+    }
+    for name, task_worth in worth.items():
+        subjects[_task(name)] = {"heading": "task points", "task": name, "least": 0, "most": task_worth}
+    subjects |= {"points": {"heading": "points", "least": -most, "most": most}, "comment": {}}
+    data = {
+        "class": class_id,
+        "enrolled": enrolled,
+        "saves": marks.saves,
+        "formula": table.FORMULA.pattern,
+        "columns": ["student", "id", *headings.values(), *marks_file.SAVED_BY_THE_PAGE],
+        "subjects": subjects,
+        "entries": entries,
+    }
+    html = (Markup(card.read_text("utf-8")) for card in cards)
+    rendering.write(path, "marking.html", config=config, tasks=worth, data=data, cards=html)

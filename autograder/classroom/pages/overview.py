@@ -4,46 +4,42 @@ import itertools
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.classroom import flags
+from autograder.classroom.marks.records import Kind
 from autograder.classroom.pages import rendering
+from autograder.classroom.pages.remarks import done_about
 from autograder.classroom.pages.tally import Tally
-from autograder.classroom.students import Download
-from autograder.classroom.totals.grades import Grade, worth
+from autograder.classroom.totals.grades import Grade, full_marks, worth
 from autograder.config import Config
 from autograder.harness.result import Flag
 
 MOST_BANDS = 14
 
 
-def write(
-    path: Path,
-    tally: Tally,
-    download: Download,
-    warnings: Mapping[str, Sequence[str]],
-    has_changes: bool,
-    config: Config,
-) -> None:
-    grades, totals = tally.grades, tally.totals
+def write(path: Path, grades: Sequence[Grade], tally: Tally, config: Config, **about_the_run: object) -> None:
+    totals = [grade.so_far for grade in grades if grade.so_far is not None]
     scores = [{**(grade.parts or {}), **grade.manual} for grade in grades]
     by_part = {part: [score for own in scores if (score := own.get(part)) is not None] for part in worth(config)}
     rendering.write(
         path,
         "index.html",
-        course=config.settings.course,
-        download=download,
-        warnings=warnings,
+        config=config,
+        grades=grades,
         tally=tally,
+        most=full_marks(config),
         median=statistics.median(totals) if totals else None,
         mean=statistics.fmean(totals) if totals else None,
-        bands=bands(totals, tally.max_score),
+        bands=bands(totals, full_marks(config)),
         worth=worth(config),
         rows=zip(grades, scores, strict=True),
         means={part: statistics.fmean(given) for part, given in by_part.items() if given},
-        has_changes=has_changes,
+        markers=_by_marker(grades),
         flagged=by_flag(grades),
+        waiting=sum(_needs_a_person(grade, tally) for grade in grades),
+        **about_the_run,
     )
 
 
@@ -63,3 +59,16 @@ def by_flag(grades: Sequence[Grade]) -> dict[Flag, list[Grade]]:
         for flag in grade.flags:
             flagged[flag].append(grade)
     return {flag: flagged[flag] for flag in sorted(flagged, key=flags.urgency)}
+
+
+def _needs_a_person(grade: Grade, tally: Tally) -> bool:
+    tasks = tally.flagged_tasks.get(grade.student.key, {})
+    return any(flag not in flags.ROUTINE and not done_about(grade, flag, tasks.get(flag, ())) for flag in grade.flags)
+
+
+def _by_marker(grades: Sequence[Grade]) -> dict[str, dict[str, list[float]]]:
+    """Return the marks that each marker gave for each manual part."""
+    given: dict[str, dict[str, list[float]]] = {}
+    for mark in (mark for grade in grades for mark in grade.marks.of_kind(Kind.PART)):
+        given.setdefault(mark.name, {}).setdefault(mark.marker, []).append(mark.points)
+    return given

@@ -3,13 +3,14 @@
 import base64
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from autograder.classroom.evidence.work import Source
+from autograder.classroom.pages.remarks import done_about
 from autograder.classroom.totals.grades import counted, points
 from autograder.harness import report
 from autograder.harness.text import printable
@@ -40,7 +41,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters |= {"points": points, "counted": counted, "picture": _picture, "prose": _prose}
-_TEMPLATES.globals["report"] = report
+_TEMPLATES.globals |= {"report": report, "done_about": done_about}
 
 
 def fragment(template: str, **values: object) -> Markup:
@@ -62,14 +63,16 @@ def json_in_script(html: str) -> str:
     return json.dumps(html).replace("</", "<\\/").replace("<!", "\\u003c!")
 
 
-def code(source: Source, name: str = "", numbers: Sequence[int] = ()) -> Markup:
-    """Return these lines, or else the whole file with an id on each line."""
+def code(source: Source, highlighted: Container[int], *, name: str = "", numbers: Sequence[int] = ()) -> Markup:
+    """Return the lines with these numbers, or else the whole file. Given the file's name, each line has an id."""
     # A loop in a template would take most of a rerun's time.
     items = []
     for number in numbers or range(1, len(source.lines) + 1):
         line = source.lines[number - 1]
         indent = len(match[1]) if (match := INDENT.match(line)) else 0
-        attributes = f' id="{name}-{number}"' + ' class="own"' * (number in source.own) if name else ""
+        classes = ("own " * (number in source.own) + "highlighted" * (number in highlighted)).strip()
+        attributes = f' id="{escape(name)}-{number}"' if name else ""
+        attributes += f' class="{classes}"' if classes else ""
         attributes += f' style="--indent:{indent}"' if indent else ""
         items.append(f'<li data-line="{number}"{attributes}>{line}</li>\n')
     return Markup("".join(items))

@@ -1,70 +1,95 @@
 """Counts over the class what went wrong, and for whom."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from autograder.classroom.marks.records import Kind
+from autograder.classroom.pages import remarks
 from autograder.classroom.totals.grades import Grade
-from autograder.harness.result import Finding, Outcome, Result, Verdict
+from autograder.config import Config
+from autograder.harness import report
+from autograder.harness.diagnoses import SYNTAX_ERROR
+from autograder.harness.result import Finding, Flag, Outcome, Result, Verdict
 
 MAX_TITLE = 160
 
 
 @dataclass
 class Mistake:
-    """One cause of failure in one task, with all the students for whom it is that task's first."""
+    """One cause of lost points, with all the students whose pages name it."""
 
-    task: str
+    where: str  # The task or the manual part. It is empty for a cause that is counted over all tasks.
     title: str
     hint: str
     grades: list[Grade] = field(default_factory=list)
-    lost: float = 0.0  # The points that these students lost in the task.
-
-
-def title(verdict: Verdict, finding: Finding) -> str:
-    """Say in plain words what went wrong. A crash with no known cause is told from others by its message."""
-    if finding.crashed and not finding.hint:
-        return finding.detail.partition("\n")[0].replace("Your code raised", "Raises", 1)[:MAX_TITLE]
-    return finding.title or f"Fails “{verdict.title}”"
+    lost: float = 0.0  # The points that it cost these students, after any credit.
 
 
 class Tally:
-    def __init__(self, by_hand: float = 0) -> None:
-        self.grades: list[Grade] = []
-        self.max_score = 0.0
+    def __init__(self, config: Config) -> None:
         self.unwritten: Counter[str] = Counter()  # How many students left each part unwritten.
-        self._by_hand = by_hand
+        self.flagged_tasks: dict[str, dict[Flag, list[str]]] = {}  # By the student's key.
+        self._rubrics = config.rubrics
         self._mistakes: dict[tuple[str, str], Mistake] = {}
+        self._slips: dict[tuple[str, str], Mistake] = {}
 
     def add(self, grade: Grade, result: Result) -> None:
-        self.grades.append(grade)
-        self.max_score = max(self.max_score, result.max_score + self._by_hand)
-        if not result.faulty and result.sources:
-            self._count(grade, result)
-
-    def _count(self, grade: Grade, result: Result) -> None:
+        self.flagged_tasks[grade.student.key] = remarks.flagged_tasks(result)
+        for mark in grade.marks.of_kind(Kind.PART):
+            for item in (self._rubrics[mark.name][name] for name in mark.items):
+                if item.points:
+                    _count(self._mistakes, Mistake(mark.name, item.text, ""), grade, -item.points)
+        if result.faulty or not result.sources:
+            return
         self.unwritten.update({v.part for v in result.verdicts if v.outcome is Outcome.NOT_WRITTEN})
-        first: dict[str, Mistake] = {}  # By task.
-        for verdict in result.verdicts:
-            if verdict.outcome is not Outcome.FAILED or not verdict.finding:
-                continue
-            if verdict.task not in first:
-                new = Mistake(verdict.task, title(verdict, verdict.finding), verdict.finding.hint)
-                mistake = first[verdict.task] = self._mistakes.setdefault((new.task, new.title), new)
-                mistake.grades.append(grade)
-                if mistake.hint != new.hint:  # A hint is shown only if it is true of them all.
-                    mistake.hint = ""
-            first[verdict.task].lost += verdict.points
+        for task, score in result.task_scores.items():
+            verdicts = [verdict for verdict in result.verdicts if verdict.task == task]
+            lost = sum(verdict.points for verdict in verdicts) - score
+            if SYNTAX_ERROR.title not in self._count_causes(grade, verdicts, lost):
+                edits = {edit for credit in result.credits if credit.task == task for edit in credit.edits}
+                for edit in edits:
+                    _count(self._slips, Mistake("", edit.kind, ""), grade, lost / len(edits))
 
-    @property
-    def totals(self) -> list[float]:
-        """A student who is not yet marked counts with their score so far."""
-        return [total for grade in self.grades if (total := grade.so_far) is not None]
-
-    @property
-    def unmarked(self) -> list[Grade]:
-        return [grade for grade in self.grades if grade.unmarked]
+    def _count_causes(self, grade: Grade, verdicts: Sequence[Verdict], lost: float) -> set[str]:
+        """Share what one task lost among its causes, by the points of the checks that each failed. Return their titles."""
+        failed = [verdict for verdict in verdicts if verdict.outcome is Outcome.FAILED and verdict.finding]
+        at_stake, titles = sum(verdict.points for verdict in failed), set()
+        for verdict in failed:
+            first = report.first_with_same_cause(verdict, failed)
+            mistake = _mistake(first, first.finding or Finding(""))
+            _count(self._mistakes, mistake, grade, lost * verdict.points / at_stake if at_stake else 0)
+            titles.add(mistake.title)
+        return titles
 
     @property
     def mistakes(self) -> list[Mistake]:
-        """The most common come first."""
-        return sorted(self._mistakes.values(), key=lambda m: (-len(m.grades), -round(m.lost, 2), m.task, m.title))
+        return sorted(self._mistakes.values(), key=_most_common_first)
+
+    @property
+    def slips(self) -> list[Mistake]:
+        """The repairs, by the kind of their edits."""
+        return sorted(self._slips.values(), key=_most_common_first)
+
+
+def _mistake(verdict: Verdict, finding: Finding) -> Mistake:
+    """Say in plain words what went wrong. A crash with no known cause is told from others by its message."""
+    if finding.diagnosis == SYNTAX_ERROR.id:
+        return Mistake("", SYNTAX_ERROR.title, "")
+    if finding.crashed and not finding.hint:
+        title = finding.detail.partition("\n")[0].replace("Your code raised", "Raises", 1)[:MAX_TITLE]
+        return Mistake(verdict.task, title, "")
+    return Mistake(verdict.task, finding.title or f"Fails “{verdict.title}”", finding.hint)
+
+
+def _count(counted: dict[tuple[str, str], Mistake], new: Mistake, grade: Grade, lost: float) -> None:
+    mistake = counted.setdefault((new.where, new.title), new)
+    if not mistake.grades or mistake.grades[-1] is not grade:
+        mistake.grades.append(grade)
+    mistake.lost += lost
+    if mistake.hint != new.hint:  # A hint is shown only if it is true of them all.
+        mistake.hint = ""
+
+
+def _most_common_first(mistake: Mistake) -> tuple[int, float, str, str]:
+    return -len(mistake.grades), -round(mistake.lost, 2), mistake.where, mistake.title

@@ -1,11 +1,10 @@
-// Shows one student at a time, and turns keys and clicks into marks.
-const COMMENT_KEYS = [..."qwertyuiopadgjklzvbm"];
-const $ = selector => document.querySelector(selector);
-const cards = document.querySelectorAll(".card-html");
-const partBoxes = [...document.querySelectorAll(".part")];
-const view = $("#view").elements;
+// Shows one student at a time. Whatever is typed or clicked is stored at once, and the panel shows what is stored.
+const $ = (selector, within = document) => within.querySelector(selector);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const cards = all(".card-html"), fields = all(".field"), view = $("#view").elements;
+const parts = all("#parts .field").map(field => field.dataset.subject);
 const collator = new Intl.Collator(undefined, { numeric: true });
-let shown = [], current, partIndex = 0;
+let shown = [], current, currentField;
 
 addEventListener("error", event => {
   $("#problem").textContent = `This page could not keep your marks. Save them, and try another browser. ${event.message}`;
@@ -14,211 +13,219 @@ addEventListener("error", event => {
 
 entries.forEach((entry, index) => Object.assign(entry, { index, name: entry.members.map(([label]) => label).join(", ") }));
 const nameOf = entry => view.anonymous.checked ? `Submission ${entry.work.slice(0, 6)}` : entry.name;
-const firstUnmarkedPart = entry => Math.max(0, parts.findIndex(part => markOf(entry, part) === undefined));
+const fieldOf = subject => fields.find(field => field.dataset.subject === subject);
+const say = message => { $("#status").textContent = message; };
 
+const hasMark = (entry, subject) => String(valueOf(entry, subject).mark).trim() !== "" && !problemOf(entry, subject);
+const isForThisWork = (entry, subject) => valueOf(entry, subject).work === entry.work;
+const hasTaskPoints = (entry, flag) => flag.tasks.length > 0 && flag.tasks.every(task => hasMark(entry, task) && isForThisWork(entry, task));
+const isTicked = (entry, flag) => valueOf(entry, flag.subject).text !== "" && isForThisWork(entry, flag.subject);
+const isDealtWith = (entry, flag) => isTicked(entry, flag) || hasTaskPoints(entry, flag);
+const inQueueView = () => view.flagged.checked || !parts.length;
+const isDone = entry => inQueueView()
+  ? entry.flags.every(flag => isDealtWith(entry, flag))
+  : parts.every(part => hasMark(entry, part) || entry.given[part]?.differs && !pending(entry, part));
+
+// A student who is asked for by a link or an undo is shown even if they are outside the view, which stays as it is.
 function applyView(wanted) {
   const of = Math.max(1, Math.floor(view.of.value)), share = Math.max(1, Math.floor(view.share.value));
-  shown = entries.filter(entry => entry.index % of === share - 1 && (entry.flagged || !view.flagged.checked));
+  const inView = entry => entry.index % of === share - 1 && (entry.flags.length || !view.flagged.checked);
+  shown = entries.filter(entry => inView(entry) || entry.key === wanted);
   shown.sort((a, b) => collator.compare(nameOf(a), nameOf(b)));
   store("view", { share, of, flagged: view.flagged.checked, anonymous: view.anonymous.checked });
-  show(shown.find(entry => entry.key === wanted) ?? shown.find(entry => !isMarked(entry)) ?? shown[0]);
+  show(shown.find(entry => entry.key === wanted) ?? shown.find(entry => !isDone(entry)) ?? shown[0]);
 }
 
 function show(entry) {
+  if (document.activeElement.closest("main")) document.activeElement.blur();
   current = entry;
   $("main").hidden = !entry;
   $("#nobody").hidden = Boolean(entry);
+  say("");
   if (entry) {
     store("current", entry.key);
-    partIndex = firstUnmarkedPart(entry);
     $("h1").textContent = nameOf(entry);
     $("#position").textContent = `${shown.indexOf(entry) + 1} of ${shown.length}`;
     $("#card").innerHTML = JSON.parse(cards[entry.index].textContent); // The template has escaped the student's text.
+    $("#flags").replaceChildren(...entry.flags.map(flagButton));
+    const flaggedTasks = entry.flags.flatMap(flag => flag.tasks);
+    for (const field of all("#tasks .field")) {
+      field.hidden = !flaggedTasks.includes(field.dataset.subject);
+      $(".score", field).textContent = entry.scores[field.dataset.subject] ?? "nothing";
+    }
+    const first = view.flagged.checked ? [...flaggedTasks, ...parts] : parts;
+    currentField = fieldOf(first.find(subject => !hasMark(entry, subject)) ?? first[0]);
     scrollTo(0, 0);
+    $("aside").scrollTo(0, 0);
   }
   refresh();
 }
 
-function button(content, pressed, action) {
-  const element = document.createElement("button");
-  element.append(...content);
-  element.setAttribute("aria-pressed", pressed);
-  element.addEventListener("click", action);
-  return element;
+function flagButton(flag) {
+  const button = $("#flag-button").content.firstElementChild.cloneNode(true);
+  $("b", button).textContent = flag.name;
+  button.addEventListener("click", () => toggleFlag(flag));
+  return button;
 }
 
+// This changes elements and replaces none, so that a click is never lost between its press and its release.
 function refresh() {
-  const waiting = unsaved().length;
-  $("#progress").textContent = `${shown.filter(isMarked).length} of ${shown.length} marked` + (waiting ? `, ${waiting} not saved to a file` : "");
+  const waiting = unsaved().length, counted = inQueueView() ? shown.filter(entry => entry.flags.length) : shown;
+  $("#progress").textContent = `${counted.filter(isDone).length} of ${counted.length} ${inQueueView() ? "dealt with" : "marked"}`
+    + (waiting ? `, ${waiting} not saved to a file` : "");
   $("#save").classList.toggle("needed", waiting > 0);
   if (!current) return;
-  const own = given(current);
-  $("#resubmitted").hidden = !hasAny(own) || own.work === current.work;
-  parts.forEach((part, index) => {
-    const box = partBoxes[index], mark = markOf(current, part);
-    const whole = part.worth > 10 ? [0] : Array(Math.ceil(part.worth)).keys();
-    box.classList.toggle("current", index === partIndex);
-    fill(box.querySelector("input"), mark);
-    box.querySelector(".choices").replaceChildren(
-      ...[...whole, part.worth].map(value => button([value], value === mark, () => giveMark(index, value))));
-  });
-  fill($("#points"), own.points);
-  $("#comments").replaceChildren(...stored("comments", []).map((comment, index) => {
-    const item = document.createElement("li"), key = document.createElement("kbd");
-    key.textContent = COMMENT_KEYS[index]?.toUpperCase() ?? "click";
-    item.append(button([key, " ", comment], own.comments.includes(comment), () => toggleComment(comment)));
-    return item;
-  }));
+  fields.forEach(refreshField);
+  $("#other-tasks").hidden = !$("#tasks .field[hidden]");
+  $("#resubmitted").hidden = !Object.keys(subjects).some(subject => hasMark(current, subject) && pending(current, subject) && !isForThisWork(current, subject));
+  current.flags.forEach((flag, index) => $("#flags").children[index].setAttribute("aria-pressed", isDealtWith(current, flag)));
+  refreshKeptComments();
 }
 
-function fill(input, value) {
-  input.value = value ?? "";
-  input.setCustomValidity("");
+function refreshField(field) {
+  const { subject } = field.dataset, value = valueOf(current, subject), problem = problemOf(current, subject);
+  const items = Array.isArray(value.mark) ? value.mark : null;
+  const texts = { mark: items ? String(pointsFor(subject, items)) : value.mark, text: value.text };
+  for (const box of all("[name]", field)) {
+    if (box.value !== texts[box.name]) box.value = texts[box.name];
+  }
+  if (texts.mark || texts.text) field.hidden = false;
+  field.classList.toggle("current", field === currentField);
+  field.classList.toggle("invalid", Boolean(problem));
+  $(".problem", field).textContent = problem;
+  const rival = unseenRival(current, subject);
+  $(".rival", field).hidden = !rival;
+  $(".rival span", field).textContent = rival ? `${rival.marker} gave ${[rival.mark].flat().join(" + ") || rival.text}, which you had not seen.` : "";
+  $(".origin", field).textContent = value.differs ? "The members have different marks. A mark here replaces them all."
+    : value.marker && value.browser !== browser ? `From ${value.marker}. A change here replaces it.` : "";
+  all("[data-item]", field).forEach(button => button.setAttribute("aria-pressed", Boolean(items?.includes(button.dataset.item))));
+  all("[data-mark]", field).forEach(button => button.setAttribute("aria-pressed", !items && numberIn(value.mark) === Number(button.dataset.mark)));
 }
 
-function step(distance) {
-  show(shown[shown.indexOf(current) + distance] ?? current);
+function pointsFor(subject, items) {
+  const { most, rubric } = subjects[subject];
+  return Math.max(0, Number(items.reduce((sum, item) => sum + (rubric[item] ?? 0), most).toFixed(2)));
 }
 
-function giveMark(index, value) {
-  const part = parts[index], applied = current.applied[part.name];
-  change(current, own => { own.marks[part.name] = value; });
-  $("#last").textContent = `${nameOf(current)}: ${value} for ${part.name}.`
-    + (applied === undefined || applied === value ? "" : ` An earlier marks file gives ${applied}, so replace that one.`);
-  // After the last mark of all, further keys must not overwrite it.
-  partIndex = index + 1;
-  if (partIndex === parts.length && current !== shown.at(-1)) step(1);
-  else refresh();
-}
-
-function clearMark(index) {
-  change(current, own => { delete own.marks[parts[index].name]; });
+// Makes one change that can be undone.
+function act(change) {
+  beginStep(current);
+  change();
+  say("");
   refresh();
 }
 
-function toggleComment(comment) {
-  change(current, own => {
-    own.comments = own.comments.includes(comment) ? own.comments.filter(other => other !== comment) : [...own.comments, comment];
-  });
+function giveMark(field, mark) {
+  currentField = field;
+  act(() => setValue(current, field.dataset.subject, mark === "" ? { mark, text: "" } : { mark }));
+}
+
+function toggleItem(field, item) {
+  const { subject } = field.dataset, { mark } = valueOf(current, subject), on = Array.isArray(mark) ? mark : [];
+  const items = Object.keys(subjects[subject].rubric).filter(each => on.includes(each) !== (each === item));
+  giveMark(field, items.length ? items : "");
+}
+
+function toggleFlag(flag) {
+  if (hasTaskPoints(current, flag)) return say("The points that are set for its task deal with this flag.");
+  act(() => setValue(current, flag.subject, { text: isTicked(current, flag) ? "" : flag.name }));
+}
+
+function undo() {
+  const entry = undoStep();
+  if (entry && entry !== current) applyView(entry.key);
   refresh();
+  say(entry ? `Undid the last change to ${nameOf(entry)}.` : "There is nothing to undo since the last save.");
 }
 
-function typeInto(input, text) {
-  input.focus();
-  input.value = text;
+// Puts the cursor in the first of this student's fields that cannot be saved, and returns whether there is one.
+function pointAtProblem() {
+  const subject = current && firstProblem(current);
+  if (!subject) return false;
+  const onlyLacksReason = !problemWith(subject, { ...valueOf(current, subject), text: "a reason" });
+  $(onlyLacksReason ? "[name=text]" : "[name=mark]", fieldOf(subject)).focus();
+  say("Correct this first, or clear it.");
+  return true;
 }
 
-// Returns the number in a box, null if it is empty, or undefined after saying what is wrong.
-function numberIn(input, least, most) {
-  const text = input.value.trim().replace(",", "."), value = Number(text);
-  const valid = !text || (/^[+-]?\d*\.?\d*$/.test(text) && value >= least && value <= most);
-  input.setCustomValidity(valid ? "" : `Type a number from ${least} to ${most}.`);
-  if (input.reportValidity()) return text ? value : null;
+function moveTo(entry) {
+  if (pointAtProblem()) return;
+  if (entry) show(entry);
+  else say("There is nobody further in this view.");
 }
 
-// Each box is read on Enter, which also moves on, and when it loses the focus.
-const readers = new Map();
-partBoxes.forEach((box, index) => readers.set(box.querySelector("input"), (input, moveOn) => {
-  const value = numberIn(input, 0, parts[index].worth);
-  if (value === null && markOf(current, parts[index]) !== undefined) clearMark(index);
-  if (typeof value !== "number") return;
-  if (moveOn) giveMark(index, value);
-  else if (value !== markOf(current, parts[index])) change(current, own => { own.marks[parts[index].name] = value; });
-}));
-readers.set($("#points"), input => {
-  const value = numberIn(input, -data.most, data.most);
-  if (value !== undefined && value !== given(current).points) change(current, own => { own.points = value; });
-});
-readers.set($("#new-comment"), input => {
-  const comment = input.value.trim();
-  input.value = "";
-  if (!comment) return;
-  store("comments", [...new Set([...stored("comments", []), comment])]);
-  change(current, own => { own.comments = [...new Set([...own.comments, comment])]; });
-});
-readers.forEach((read, input) => input.addEventListener("blur", () => {
-  if (!document.hasFocus()) return; // The marker has only switched windows, and will type on.
-  const before = JSON.stringify(given(current));
-  read(input, false);
-  if (JSON.stringify(given(current)) !== before) refresh();
-}));
+const step = distance => moveTo(shown[shown.indexOf(current) + distance]);
 
 function saveFile() {
-  const name = view.of.value > 1 ? `marks-${view.share.value}-of-${view.of.value}.csv` : "marks.csv";
-  save(name);
-  $("#last").textContent = `Saved ${name}. It replaces any file that this browser saved before. Pass it to --adjust.`;
+  if (isOutOfDate()) return say("Not saved: this page lacks some students. Reload it, or open the newest marking.html, and save there.");
+  const unfinished = [current, ...entries].find(entry => entry && firstProblem(entry));
+  if (unfinished) {
+    applyView(unfinished.key);
+    return pointAtProblem();
+  }
+  const marker = view.marker.value.trim();
+  const whose = marker.replace(/[^\p{L}\p{N}]+/gu, "-") || (view.of.value > 1 ? `${view.share.value}-of-${view.of.value}` : browser.slice(0, 4));
+  save(`marks-${whose}.csv`, marker);
   refresh();
+  say(`Saved marks-${whose}.csv. Pass it to --adjust. It replaces all that this browser saved before.`);
 }
 
-function actionFor(key) {
-  const always = { s: saveFile, x: () => view.flagged.click(), h: () => view.anonymous.click() };
-  if (key in always || !current) return always[key];
-  const part = parts[partIndex], box = partBoxes[partIndex]?.querySelector("input");
-  const comment = stored("comments", [])[COMMENT_KEYS.indexOf(key)];
-  const movePart = distance => () => {
-    partIndex = Math.max(0, Math.min(parts.length - 1, partIndex + distance));
+// All that is typed during one stay in a box is undone together.
+let typingStep;
+for (const field of fields) {
+  field.addEventListener("focusin", event => {
+    if (!event.target.name) return;
+    typingStep = undefined;
+    currentField = field.closest("#parts, #tasks") ? field : undefined;
     refresh();
-  };
-  if (comment) return () => toggleComment(comment);
-  if (part && /^\d$/.test(key)) {
-    // Above 10 points, one digit may be the start of a longer mark.
-    if (part.worth > 10) return () => typeInto(box, key);
-    if (key <= part.worth) return () => giveMark(partIndex, Number(key));
-    return () => { $("#last").textContent = `${part.name} is worth only ${part.worth}.`; };
-  }
-  return {
-    arrowleft: () => step(-1),
-    arrowright: () => step(1),
-    c: () => $("#new-comment").focus(),
-    "+": () => typeInto($("#points"), "+"),
-    "-": () => typeInto($("#points"), "-"),
-    n: () => {
-      const place = shown.indexOf(current) + 1;
-      show([...shown.slice(place), ...shown].find(entry => !isMarked(entry)) ?? current);
-    },
-    ...parts.length && { arrowup: movePart(-1), arrowdown: movePart(1) },
-    ...part && {
-      f: () => giveMark(partIndex, part.worth),
-      ".": () => typeInto(box, ""),
-      delete: () => clearMark(partIndex),
-      backspace: () => clearMark(partIndex),
-    },
-  }[key];
+  });
+  field.addEventListener("input", ({ target }) => {
+    if (!typingStep || typingStep !== undoSteps.at(-1)) beginStep(current);
+    typingStep = undoSteps.at(-1);
+    setValue(current, field.dataset.subject, { [target.name]: target.value });
+    refresh();
+  });
+  field.addEventListener("click", ({ target }) => {
+    const { item, mark } = target.closest("button")?.dataset ?? {};
+    if (item) toggleItem(field, item);
+    else if (mark) giveMark(field, mark);
+    else if (target.closest(".rival button")) act(() => setValue(current, field.dataset.subject, {}));
+  });
 }
 
-addEventListener("keydown", event => {
-  const key = event.key.toLowerCase(), input = event.target;
-  if (event.isComposing || event.altKey) return;
-  if (event.ctrlKey || event.metaKey) {
-    if (key !== "s") return;
-    input.blur();
-  } else if (input.matches("input:not([type=checkbox])")) {
-    if (key === "escape") {
-      $("#new-comment").value = "";
-      refresh();
-    } else if (key === "enter") readers.get(input)?.(input, true);
-    else return;
-    if (input.validity.valid) {
-      input.blur();
-      refresh();
-    }
-    return event.preventDefault();
-  }
-  const action = actionFor(key);
-  if (!action) return;
-  event.preventDefault();
-  if (!event.repeat || key.startsWith("arrow")) action(); // A key that is held down must not mark the whole class.
+// A button that kept the focus after a click would be pressed again by Enter or Space.
+addEventListener("click", event => {
+  if (event.detail && event.target.closest("button, summary")) document.activeElement.blur();
+}, { capture: true });
+$("#view").addEventListener("submit", event => event.preventDefault());
+$("#view").addEventListener("change", ({ target }) => {
+  if (target.type === "checkbox") target.blur();
+  if (target !== view.marker) applyView(target === view.anonymous ? current?.key : undefined);
+});
+view.marker.addEventListener("input", () => store("marker", view.marker.value));
+$("#save").addEventListener("click", saveFile);
+$("#undo").addEventListener("click", undo);
+all("[data-step]").forEach(button => button.addEventListener("click", () => step(Number(button.dataset.step))));
+$("#other-tasks").addEventListener("click", () => {
+  all("#tasks .field").forEach(field => { field.hidden = false; });
+  refresh();
+});
+addEventListener("storage", ({ key }) => {
+  if (key?.startsWith(itemName("student/")) || key === itemName("saves")) undoSteps.length = 0; // Another tab has moved on.
+  refresh();
 });
 
-$("#view").addEventListener("change", event => applyView(event.target === view.anonymous && current?.key));
-$("#save").addEventListener("click", saveFile);
-$("#previous").addEventListener("click", () => step(-1));
-$("#next").addEventListener("click", () => step(1));
-addEventListener("storage", refresh);
+function followLink() {
+  const link = new URLSearchParams(location.hash.slice(1));
+  history.replaceState(null, "", location.pathname);
+  if (link.has("queue")) view.flagged.checked = true;
+  applyView(link.has("queue") ? undefined : link.get("student") ?? stored("current"));
+}
 
-// A link from a staff page names one student, who may be outside the marker's share.
-const linked = new URLSearchParams(location.hash.slice(1)).get("student");
-const last = { share: 1, of: 1, flagged: false, anonymous: false, ...linked ? {} : stored("view", {}) };
-[view.share.value, view.of.value, view.flagged.checked, view.anonymous.checked] = [last.share, last.of, last.flagged, last.anonymous];
-history.replaceState(null, "", location.pathname);
-applyView(linked ?? stored("current"));
+addEventListener("hashchange", followLink);
+addEventListener("DOMContentLoaded", () => {
+  const last = stored("view", { share: 1, of: 1, flagged: !parts.length && entries.some(entry => entry.flags.length), anonymous: false });
+  [view.share.value, view.of.value, view.flagged.checked, view.anonymous.checked] = [last.share, last.of, last.flagged, last.anonymous];
+  view.marker.value = stored("marker", "");
+  followLink();
+});

@@ -28,6 +28,9 @@ function sort() {
 function filter() {
   const words = plain(state.text).split(/[\s,]+/);
   rows.forEach((row, index) => { row.hidden = !words.every(word => searchable[index].includes(word)); });
+  const noMatch = document.querySelector("#no-match");
+  noMatch.hidden = rows.some(row => !row.hidden);
+  noMatch.textContent = `No student matches “${state.text.trim()}”.`;
 }
 
 headings.forEach((heading, column) => heading.addEventListener("click", () => {
@@ -41,6 +44,14 @@ search.addEventListener("input", () => {
   remember();
 });
 addEventListener("hashchange", remember);
+
+// A closed list cannot be opened on paper.
+let openedForPrint = [];
+addEventListener("beforeprint", () => {
+  openedForPrint = [...document.querySelectorAll("details:not([open])")];
+  openedForPrint.forEach(details => { details.open = true; });
+});
+addEventListener("afterprint", () => openedForPrint.forEach(details => { details.open = false; }));
 
 if (history.state) {
   search.value = state.text;
