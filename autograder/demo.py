@@ -120,7 +120,7 @@ def editable_files(submitted: int) -> dict[str, str]:
     for number in range(1, submitted + 1 - LEFT_TO_MARK):
         mark, remark = [(3, ""), (3, "A clear reason."), (1, "Say why."), (0, "There is no comment.")][number % 4]
         rows.append([f"Sample Student{number:02}", 1000 + number, mark, 5 - number % 3, "", remark])
-    second = [
+    second: list[list[object]] = [
         ["student", "comment mark", "style", "submitted"],
         [f"sample{submitted + 1:02}", 3, 4, "2027-03-06 18:00"],
         [f"sample{RESUBMITS:02}", "", "", "2027-03-05 11:00"],

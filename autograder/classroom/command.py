@@ -1,4 +1,4 @@
-"""`kmeans-lab grade-class`: adds its inputs to the class in the output folder, and writes everything from that class."""
+"""`kmeans-lab grade-class`: adds its inputs to the class in the output folder, and writes everything from that."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -77,9 +77,10 @@ def _read_class(folder: OutputFolder, inputs: Inputs, request: Request) -> _Clas
             inputs.forget(path)
     config, list_path = inputs.config(request.settings), inputs.class_list(request.roster)
     marks_paths, people = inputs.marks_files(request.adjust), class_list.read(list_path) if list_path else None
-    if path := request.download:
-        with opened_download(path, folder.path, config.assignment, people.canvas_ids if people else ()) as download:
-            inputs.add_download(path, download, config.assignment)
+    if request.download:
+        canvas_ids = people.canvas_ids if people else ()
+        with opened_download(request.download, folder.path, config.assignment, canvas_ids) as download:
+            inputs.add_download(request.download, download, config.assignment)
     _say(*inputs.described())
 
     column = GradeColumn(people, config) if people else None

@@ -42,7 +42,12 @@ FOR_STUDENTS = (SEVERAL_SUBMISSIONS, LATE, PAST_CUT_OFF)  # Of the flags above, 
 ROUTINE = (SEVERAL_SUBMISSIONS, LATE, EXCUSED)  # These need no person.
 
 _FIRST = (GRADER_FAULT, NOT_ON_LIST, UNCERTAIN_MATCH, GROUP_UNKNOWN, CHANGED, NO_LAB_FILES, NOTHING_HANDED_IN)
-_ORDER = [*(flag.name for flag in _FIRST if flag), "from the reference solution", None, *(flag.name for flag in ROUTINE)]
+_ORDER = [
+    *(flag.name for flag in _FIRST if flag),
+    "from the reference solution",
+    None,
+    *(flag.name for flag in ROUTINE),
+]
 
 
 def named(name: str) -> Flag:

@@ -5,25 +5,37 @@ import zipfile
 
 import pytest
 
-from autograder.classroom import flags
+from autograder import config
+from autograder.classroom import flags, students, times
 from autograder.classroom.downloads.detect import opened_download
+from autograder.classroom.folder import output, results
+from autograder.classroom.folder.inputs import Inputs
+from autograder.classroom.roster import members
 from autograder.errors import LabError
-from autograder.grading.intake import gather
 from uploads import as_folder, as_zip, link, tarred, zipped
+
+CONFIG = config.load()
 
 
 class Found:
-    """What a download holds, by the students' labels."""
+    """What the output folder keeps of a download, by the students' labels."""
 
     def __init__(self, path):
-        with opened_download(path, path.parent / "out") as download:
-            labels = download.labels()
-            self.layout = download.layout
-            self.strays = {stray.name: stray.reason for stray in download.strays}
-            self.students = {label: student for student, label in labels.items()}
-            self.work = {labels[who]: gather(up.entries()) for up in download.uploads for who in up.students}
-            assert len(self.students) == len({student.key for student in labels}) == len(download.submitters)
+        out = path.parent / "out"
+        with output.opened(out, path, []) as folder:
+            with opened_download(path, out, CONFIG.assignment) as download:
+                Inputs(folder).add_download(path, download, CONFIG.assignment)
+            everyone = members.assemble(folder.state.downloads, None)
+            labels, kept = students.labels([member.student for member in everyone]), results.Results(folder, CONFIG)
+            self.attempts = {labels[member.student]: member.attempts for member in everyone}
+            self.work = {label: kept.gather(results.uploads_of(own)[-1])[0] for label, own in self.attempts.items()}
+        self.layout = students.layout(download.site)
+        self.strays = {stray.name: stray.reason for stray in download.strays}
+        self.students = {label: student for student, label in labels.items()}
         self.code = {label: work.files.get("cluster.py", b"").decode() for label, work in self.work.items()}
+
+    def times(self, label):
+        return [times.shown(times.parse(attempt.time, CONFIG)) for attempt in self.attempts[label]]
 
 
 @pytest.fixture(params=[as_folder, as_zip])
@@ -85,10 +97,9 @@ def test_gradescope(read):
         "Twice Over": "# 12",
         "Zoë Sample (456)": "",
     }
-    assert found.students["Twice Over"].flags == (flags.SEVERAL_SUBMISSIONS,)
-    assert found.students["No"].submitted.isoformat(" ", "minutes") == "2027-01-10 23:59-08:00"
+    assert found.times("Twice Over") == ["2027-01-12 08:30+01:00", "2027-01-12 08:00+00:00"]
+    assert found.times("No") == ["2027-01-10 23:59-08:00"]
     assert found.strays == {
-        "submission_13": "is an earlier attempt by Twice Over",
         "submission_15": "belongs to no student",
         "submission_16": "belongs to no student",
     }
@@ -125,10 +136,7 @@ def test_canvas(read):
         "typist": "",
     }
     assert found.work["samplezoë"].files["honorcode.txt"] == b"signed"
-    assert {student.id for student in found.students.values() if student.flags == (flags.LATE,)} == {
-        "1002",
-        "1006",
-    }
+    assert {label for label, [attempt] in found.attempts.items() if attempt.flags} == {"de_la_sample", "team_3"}
     assert list(found.strays) == ["notes.txt"]
 
 
@@ -144,7 +152,7 @@ def test_canvas_grades_the_newest_upload_and_says_so(read, name, pack):
 def test_canvas_with_names_hidden(read):
     found = read({"anon_Ab3dE_51_cluster.py": "# 1", "LATE_anon_12345_52_cluster.py": "# 2"})
     assert found.code == {"anon_Ab3dE": "# 1", "anon_12345": "# 2"}
-    assert [(student.id, student.flags) for student in found.students.values()] == [("", (flags.LATE,)), ("", ())]
+    assert [(each.students[0].id, each.flags) for [each] in found.attempts.values()] == [("", ("late",)), ("", ())]
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
@@ -303,11 +311,7 @@ def test_blackboard(read, receipts):
     assert (found.layout, found.strays) == ("Blackboard download", {})
     assert found.code == {f"{prefix}20241049": "# 49", f"{prefix}20241050": "# new", f"{prefix}de_sample": "# loose"}
     twice = found.students[f"{prefix}20241050"]
-    assert (twice.id, twice.flags, str(twice.submitted)) == (
-        "20241050",
-        (flags.SEVERAL_SUBMISSIONS,),
-        "2027-03-02 10:00:00",
-    )
+    assert (twice.id, found.times(twice.name)) == ("20241050", ["2027-03-01 10:00", "2027-03-02 10:00"])
     assert found.work[twice.name].files["elbow.py"] == b"# only once"
 
 
@@ -319,7 +323,7 @@ def test_blackboards_receipt_is_trusted_over_the_names(read):
     )
     found = read({f"{stem}.txt": receipt, f"{stem}_a1b2.py": "# ann"})
     assert found.code == {"Ann (Annie) Sample": "# ann"}
-    assert found.students["Ann (Annie) Sample"].submitted.isoformat() == "2027-03-01T13:00:00-05:00"
+    assert found.times("Ann (Annie) Sample") == ["2027-03-01 13:00-05:00"]
 
 
 @pytest.mark.parametrize("joint", ["/", " - "])
@@ -336,8 +340,44 @@ def test_brightspace(read, joint):
     assert (found.layout, found.strays) == ("Brightspace download", {})
     assert found.code == {"Zoë Sample (11-900)": "# new", "Zoë Sample (12-900)": "# namesake"}
     assert found.work["Zoë Sample (11-900)"].files["elbow.py"] == b"# only once"
-    student = found.students["Zoë Sample (11-900)"]
-    assert (student.flags, str(student.submitted)) == ((flags.SEVERAL_SUBMISSIONS,), "2026-10-05 23:00:00")
+    assert found.times("Zoë Sample (11-900)") == ["2026-10-05 00:05", "2026-10-05 09:05", "2026-10-05 23:00"]
+
+
+def test_brightspace_names_joined_with_underscores(read):
+    name = "12-5 - A007_Ann_Lee_Mar {}_hand_in.zip"
+    versions = {"3, 2027 1100 AM": "# old", "4, 2027 459 PM": "# new"}
+    found = read({name.format(time): zipped({"cluster.py": code}) for time, code in versions.items()})
+    assert found.code == {"A007 Ann Lee": "# new"}
+    assert found.times("A007 Ann Lee") == ["2027-03-03 11:00", "2027-03-04 16:59"]
+
+
+def test_files_named_by_an_email_address(read):
+    found = read(
+        {
+            "ann@example.edu.py": "# ann",
+            "bo.b@cs.example.edu_cluster.py": "# bo",
+            "bo.b@cs.example.edu_honorcode.txt": "signed",
+            "cy_c@example.edu - lab 6.zip": zipped({"cluster.py": "# cy"}),
+            "di@example.edu/cluster.py": "# di",
+        }
+    )
+    assert {found.students[label].email.split("@")[0]: code for label, code in found.code.items()} == {
+        **{"ann": "# ann", "bo.b": "# bo", "cy_c": "# cy", "di": "# di"}
+    }
+    assert found.work["bo.b@cs.example.edu"].files["honorcode.txt"] == b"signed"
+
+
+def test_an_unreadable_folder_beside_the_code_costs_nothing(tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied")
+        return real(path)
+
+    download = as_folder(tmp_path / "download", {"a/cluster.py": "# a", "a/locked/x": "", "b/locked/cluster.py": ""})
+    monkeypatch.setattr(os, "scandir", scandir)
+    found = Found(download)
+    assert (found.code["a"], found.work["a"].notes) == ("# a", ())
+    assert "locked/(this folder cannot be read)" in found.work["b"].notes[0].detail
 
 
 def test_many_attempts_do_not_reach_a_limit(read):

@@ -26,7 +26,9 @@ def read(named: list[tuple[re.Match[str], Node]]) -> Download:
     files: dict[tuple[Student, str], list[Node]] = defaultdict(list)
     for match, node in named:
         rest = REST.fullmatch(match["rest"])
-        time = times.names_one_day(f"{rest['date']} {rest['hour']}:{rest['minute']}{rest['half'] or ''}") if rest else None
+        time = (
+            times.names_one_day(f"{rest['date']} {rest['hour']}:{rest['minute']}{rest['half'] or ''}") if rest else None
+        )
         if not rest or not time:
             raise unrecognised(f"{node.name} looks like Brightspace, but its date is not like Oct 5, 2026 1100 PM")
         # Namesakes have different numbers, so the numbers and the name together stand for one student.

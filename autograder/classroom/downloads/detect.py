@@ -97,8 +97,8 @@ class _Finder:
             return download
         main_file = self.assignment.main_file
         download = folders.read(nodes, main_file)
-        loose = [likely_name(PurePosixPath(stray.name), self.assignment) for stray in download.strays]
-        if loose.count(main_file) > 1 and not depth:
+        loose = (PurePosixPath(node.name) for node in nodes if node.file and not folders.EMAIL_FIRST.match(node.name))
+        if sum(likely_name(path, self.assignment) == main_file for path in loose) > 1 and not depth:
             raise unrecognised(f"several versions of {main_file} lie loose in it, and their names do not say whose")
         containers = list(filter(is_container, nodes))
         if self.has_work(download, 2):

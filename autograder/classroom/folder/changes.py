@@ -50,7 +50,9 @@ def between(before: SavedRun, after: SavedRun) -> list[Change]:
         totals = [points(each.total if each else None) for each in (old, new)]
         if not (old and new):
             if (only := old or new) and any(totals):
-                changes.append(Change(only.label, totals[0], totals[1], "new in the class" if new else "left the class"))
+                changes.append(
+                    Change(only.label, totals[0], totals[1], "new in the class" if new else "left the class")
+                )
             continue
         if not any(totals):  # They are not marked yet, but their score may still have changed.
             totals = [f"{points(each.so_far)} so far" if each.so_far is not None else "" for each in (old, new)]
@@ -77,8 +79,9 @@ def _reasons(old: SavedTotal, new: SavedTotal, before: SavedRun, after: SavedRun
         return
     settings = [name for name, value in before.policy.items() if after.policy.get(name) != value]
     other_attempt = old.attempt != new.attempt and old.attempts == new.attempts
-    moved = {name: LATE_PENALTY in names or other_attempt for name in settings} | {"out_of": "out_of" in settings}
-    yield from (f"{name} in lab.toml changed" for name in settings if moved[name])
+    for name in settings:
+        if name == "out_of" or LATE_PENALTY in names or other_attempt:
+            yield f"{name} in lab.toml changed"
     if other_attempt:
         yield f"attempt {new.attempt} counts in place of attempt {old.attempt}"
     elif old.work and old.work != new.work:

@@ -20,6 +20,8 @@ from autograder.config import Config
 from autograder.errors import LabError
 from autograder.harness.assignment import Assignment
 
+KITS_SETTINGS = paths.PACKAGE / "lab.toml"
+
 
 class Inputs:
     """Changes the folder's state in memory. A run saves that only once it has found all the inputs sound."""
@@ -69,9 +71,11 @@ class Inputs:
     def config(self, given: Path | None) -> Config:
         remembered = Path(shown(self._state.settings)) if self._state.settings else None
         if not given and remembered and not remembered.exists():
-            raise LabError(f"The class's settings were in {remembered}, which has gone. Give its new place to --config.")
+            raise LabError(
+                f"The class's settings were in {remembered}, which has gone. Give its new place to --config."
+            )
         config = settings.choose(given or remembered)
-        self._state.settings = "" if config.path.samefile(paths.PACKAGE / "lab.toml") else _full(config.path)
+        self._state.settings = "" if config.path.resolve() == KITS_SETTINGS else _full(config.path)
         return config
 
     def class_list(self, given: Path | None) -> Path | None:
@@ -86,7 +90,9 @@ class Inputs:
         # A file that has only been renamed is known by its content.
         gone = [file for path, file in known.items() if not Path(path).exists()]
         gone = [file for file in gone if file.copy not in {other.copy for other in present}]
-        if gone and (others := [file for file in new.values() if file.copy not in {old.copy for old in known.values()}]):
+        if gone and (
+            others := [file for file in new.values() if file.copy not in {old.copy for old in known.values()}]
+        ):
             old = shown(gone[0].path)
             raise LabError(
                 f"The marks file {old} has gone, and {shown(others[0].path)} may be a later version of it. "

@@ -112,7 +112,9 @@ def require_other_inputs(
     if not state.class_list and "upload/grades.csv" in state.written:
         _stop(state, gradebook, "its class list (--roster)")
     by_key = defaultdict(StudentMarks, {student.key: own for student, own in marks.students.items()})
-    if lost := [old.label for key, old in totals.items() if _marks_lost(old, by_key[key], days_late.get(key, 0), config)]:
+    if lost := [
+        old.label for key, old in totals.items() if _marks_lost(old, by_key[key], days_late.get(key, 0), config)
+    ]:
         _stop(state, gradebook, f"the marks of {first_few(lost)} (each --adjust file, as it was then)")
 
 

@@ -75,6 +75,8 @@ class Results:
             click.echo(f"{counted(reused, 'submission')} already graded, {len(to_grade)} to grade.")
         if to_grade:
             self._grade(to_grade, trust, private)
+        elif wanted:  # A misspelt waiver must stop the run before any report is withdrawn.
+            self._config.scored(self.load(wanted[0]).result)
 
     def _is_saved(self, uploads: Uploads) -> bool:
         try:

@@ -14,7 +14,7 @@ from autograder.harness.scoring import task_points
 class CellReader:
     def __init__(self, config: Config) -> None:
         lab = config.lab
-        self._manual, self._rubrics = config.manual, config.rubrics
+        self._config, self._manual, self._rubrics = config, config.manual, config.rubrics
         self._tasks = {task.name: task_points(task, lab) for task in lab.tasks}
         self._most = sum(self._tasks.values()) + sum(self._manual.values())
 
@@ -40,11 +40,9 @@ class CellReader:
         elif text:
             yield Mark(Kind.COMMENT, text=text)
         yield from (Mark(Kind.FLAG, flag.strip()) for flag in cells["dealt with"].split(";") if flag.strip())
-        for kind in (Kind.DUE, Kind.SUBMITTED):
+        for kind, parse in ((Kind.DUE, times.parse), (Kind.SUBMITTED, times.parse_submitted)):
             if cell := cells[kind.value]:
-                if not (time := times.parse(cell)):
-                    raise ValueError(f"{cell!r} does not name exactly one day. Write it like 2027-03-06 17:00.")
-                yield Mark(kind, time=time)
+                yield Mark(kind, time=parse(cell, self._config))
 
     def _part(self, part: str, cell: str) -> Mark:
         worth, rubric = self._manual[part], self._rubrics[part]

@@ -12,7 +12,7 @@ from autograder.classroom.table import Table, loosely, plainly
 PARTICIPANT = re.compile(r"(\D+?)(\d+)")
 BRACKETED = re.compile(r"(?P<before>.*?) ?\((?P<word>\D+)\)")
 DUE_HEADINGS = ("duedate", "fälligkeitsdatum", "datelimite", "fechadeentrega", "uiterstedatum", "последнийсроксдачи")
-YES = "yes ja oui sí si sì sim да так tak ano áno da igen kyllä evet ναι ya có כן نعم はい 是 예".split()  # noqa: SIM905
+YES = "yes ja oui sí si sì sim да так tak ano áno da igen kyllä evet ναι ya có כן نعم はい 是 예".split()  # noqa: SIM905, RUF001
 NO = "no nein nee non não нет ні не nie ne nu nem ei nej nei hayır όχι tidak không לא لا いいえ 否 아니오".split()  # noqa: SIM905, RUF001
 
 

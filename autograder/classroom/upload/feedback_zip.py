@@ -82,7 +82,10 @@ class FeedbackZip:
             if not (name := self._name(readers[0])) or len(grades) < len(readers):
                 self.warnings[UNREACHED] += [grade.label for grade in grades]
                 continue
-            all_known, folder = not any(map(self._may_have_unknown_partners, grades)), self._folder.path / grades[0].folder
+            all_known, folder = (
+                not any(map(self._may_have_unknown_partners, grades)),
+                self._folder.path / grades[0].folder,
+            )
             if _alike(grades) and (all_known or not grades[0].marks.of_kind(*PERSONAL)):
                 page, text = (folder / FEEDBACK).read_bytes(), partial(self._plain_text, folder, grades[0])
             else:

@@ -30,7 +30,7 @@ def draft_grades(
     folder: OutputFolder, grades: Sequence[Grade], column: GradeColumn | None, title: str
 ) -> dict[str, list[str]]:
     """Write the files of grades. Return what to know before importing them, with the students whom that concerns."""
-    warnings = {}
+    warnings: dict[str, list[str]] = {}
     if column:
         folder.draft(GRADES).write_bytes(column.render(grades))
         warnings |= column.warnings(grades)

@@ -99,7 +99,9 @@ class GradeColumn:
             return replace(student, flags=(*others, flags.EXCUSED))
 
         return [
-            replace(member, student=excused(member.student)) if loosely(self._cell(member.student)) in EXCUSED else member
+            replace(member, student=excused(member.student))
+            if loosely(self._cell(member.student)) in EXCUSED
+            else member
             for member in members
         ]
 
