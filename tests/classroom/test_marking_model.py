@@ -30,7 +30,7 @@ SHOWN = f"""({{
     student: document.querySelector("h1").textContent,
     broken: !document.querySelector("#problem").hidden,
     items: [...document.querySelectorAll("[data-item][aria-pressed=true]")].map(button => button.dataset.item),
-    ...Object.fromEntries(Object.entries({BOXES}).map(([name, box]) => [name, document.querySelector(box).value.trim()])),
+    ...Object.fromEntries(Object.entries({BOXES}).map(([key, box]) => [key, document.querySelector(box).value.trim()])),
 }})"""
 # Each has the keys, and the text that they leave in the box.
 TYPED = {

@@ -158,7 +158,7 @@ class _Code:
         return sorted(lines | {line for line, function in self.own.items() if short_name(function) in helpers})
 
     def blocks(self, task: Task) -> list[Block]:
-        """Return from the student's first line to their last in each function or, if they wrote none, the given code."""
+        """In each function, take the student's first line to their last. If they wrote none, take the given code."""
         groups = [list(lines) for _, lines in itertools.groupby(self.own_lines(task), self.own.__getitem__)]
         if not groups and self._openings.get(task):
             groups = [[self._openings[task]]]

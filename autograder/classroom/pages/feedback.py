@@ -12,7 +12,7 @@ from autograder.classroom.pages.tasks import TaskReport
 from autograder.classroom.totals.grades import Grade, GradedWork, full_marks
 from autograder.config import Config
 from autograder.grading.results_json import for_students
-from autograder.harness.result import Outcome, Result, Verdict
+from autograder.harness.result import Result
 
 
 class Pages:
@@ -54,7 +54,7 @@ class Pages:
             work=work,
             most=full_marks(config),
             remarks=list(remarks.from_staff(marks, config, list_unmarked=bool(values["grade"]))),
-            first=min(failed, key=lambda pair: not _is_explained(pair[1].verdict), default=None),
+            first=min(failed, key=lambda pair: not pair[1].verdict.finding, default=None),
             sections=[
                 _section(each, marks.find(Kind.TASK, each.task.name), not result.faulty, staff) for each in reports
             ],
@@ -65,10 +65,6 @@ class Pages:
             },
             **values,
         )
-
-
-def _is_explained(verdict: Verdict) -> bool:
-    return bool(verdict.finding) and verdict.outcome is not Outcome.NOT_JUDGED
 
 
 @lru_cache(maxsize=256)

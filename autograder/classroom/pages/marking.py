@@ -26,7 +26,8 @@ def card(graded: GradedWork, config: Config) -> bytes:
     """Return what a marker reads. It is HTML inside JSON, so that the browser parses only the card that is shown."""
     result, work = graded.result, graded.work
     reports = [] if result.faulty else list(tasks.reports(result, work, config.assignment))
-    flagged = {task for names in remarks.flagged_tasks(result).values() for task in names}
+    flagged_tasks = remarks.flagged_tasks(result)
+    flagged = {task for names in flagged_tasks.values() for task in names}
     excerpts = [
         (name, function, rendering.code(source, tasks.highlighted(reports, name), numbers=list(numbers)))
         for name, source in work.sources.items()
@@ -39,6 +40,7 @@ def card(graded: GradedWork, config: Config) -> bytes:
         graded=graded,
         flags={flag: reason for grade in graded.grades for flag, reason in grade.flags.items()},
         routine=flags.ROUTINE,
+        flagged_tasks=flagged_tasks,
         flagged=[(each, list(_code_of(each, work.sources))) for each in reports if each.task.name in flagged],
         others=[each for each in reports if each.task.name not in flagged],
         # The panel cannot show these marks.

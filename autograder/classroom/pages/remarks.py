@@ -7,6 +7,7 @@ from autograder.classroom import flags, times
 from autograder.classroom.marks.records import Kind, StudentMarks
 from autograder.classroom.totals.grades import Grade, points
 from autograder.config import Config
+from autograder.harness.diagnoses import BORROWED
 from autograder.harness.result import Flag, Result
 from autograder.harness.scoring import task_points
 
@@ -46,10 +47,10 @@ def remarks(grade: Grade, config: Config) -> list[str]:
 
 
 def flagged_tasks(result: Result) -> dict[Flag, list[str]]:
-    """Return the tasks that each of the checks' flags is about."""
+    """Return the tasks whose points would deal with each of the checks' flags. No points deal with copying."""
     tasks: dict[Flag, dict[str, None]] = {}
     for verdict in result.verdicts if not result.faulty else ():
-        if verdict.finding and verdict.finding.flag:
+        if verdict.finding and verdict.finding.flag and verdict.finding.flag != BORROWED.flag:
             tasks.setdefault(verdict.finding.flag, {})[verdict.task] = None
     return {flag: list(names) for flag, names in tasks.items()}
 

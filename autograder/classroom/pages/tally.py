@@ -52,8 +52,8 @@ class Tally:
                     _count(self._slips, Mistake("", edit.kind, ""), grade, lost / len(edits))
 
     def _count_causes(self, grade: Grade, verdicts: Sequence[Verdict], lost: float) -> set[str]:
-        """Share what one task lost among its causes, by the points of the checks that each failed. Return their titles."""
-        failed = [verdict for verdict in verdicts if verdict.outcome is Outcome.FAILED and verdict.finding]
+        """Share a task's loss among its causes, by the points of the checks that each failed. Return their titles."""
+        failed = [verdict for verdict in verdicts if verdict.finding and verdict.outcome is not Outcome.NOT_WRITTEN]
         at_stake, titles = sum(verdict.points for verdict in failed), set()
         for verdict in failed:
             first = report.first_with_same_cause(verdict, failed)

@@ -44,7 +44,7 @@ def _report(
     repaired = [place for credit in credits for edit in credit.edits for place in _line_of(edit, sources)]
     checks, lines = [], list(repaired)
     for verdict in verdicts:
-        if verdict.outcome in (Outcome.PASSED, Outcome.NOT_JUDGED, Outcome.FAULT):
+        if verdict.outcome in (Outcome.PASSED, Outcome.FAULT):
             checks.append(Check(verdict))
         elif verdict.finding and (first := report.first_with_same_cause(verdict, verdicts)) is not verdict:
             checks.append(Check(verdict, None, first))
@@ -62,7 +62,7 @@ def _line_of(about: Edit | Finding, sources: Mapping[str, Source]) -> list[Place
 
 
 def _blocks(task: Task, verdict: Verdict, sources: Mapping[str, Source]) -> list[Place]:
-    """A check whose title begins with a function's name is about that function, and one that names a file is about it."""
+    """A check is about the function whose name begins its title, or about a file that its title names."""
     if task.file not in sources or any(name in verdict.title for name in task.other_files):
         return []
     blocks = sources[task.file].blocks.get(task.name, [])
