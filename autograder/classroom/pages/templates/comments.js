@@ -8,6 +8,7 @@ const setCommentLines = (entry, lines) => setValue(entry, "comment", { text: [..
 function toggleComment(comment) {
   const lines = commentLines(current);
   act(() => setCommentLines(current, lines.includes(comment) ? lines.filter(line => line !== comment) : [...lines, comment]));
+  commentBox.scrollIntoView({ block: "nearest" });
 }
 
 function beginComment() {
