@@ -163,8 +163,9 @@ def test_a_stray_key_changes_nothing_and_an_old_page_cannot_save(tab, classroom,
     classroom.run({"cy/cluster.py": "# three"}, adjust=saved(tab, tmp_path), toml=MANUAL)
     assert [classroom.gradebook["ann"][name] for name in ("comment mark", "style", "comment")] == ["2.5", "0.5", "Late"]
     assert classroom.column("comment mark")["bo"] == ""
-    open_marking(tab.context.new_page(), classroom)
-    tab.wait_for_function("isOutOfDate()")
+    with tab.expect_popup():
+        tab.evaluate("void open(location.href)")
+    tab.wait_for_function("() => isOutOfDate()")
     tab.click("#save")
     assert tab.inner_text("#status").startswith("Not saved: this page lacks some students.")
 

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pypdfium2
 import pytest
 
 from classroom import weak_work
@@ -162,7 +163,9 @@ def test_the_report_on_paper(page):
         "[...document.querySelectorAll('thead th')].map(th => th.getBoundingClientRect().right)"
     )
     assert right_edges == sorted(set(right_edges)) and right_edges[-1] <= 680
-    assert page.evaluate("getComputedStyle(document.querySelector('thead')).display") == "table-header-group"
+    page.evaluate("document.querySelector('tbody tr:last-child').style.breakBefore = 'page'")
+    last_page = list(pypdfium2.PdfDocument(page.pdf()))[-1].get_textpage().get_text_range()
+    assert "adjustment" in last_page and "flags" in last_page and "ann" not in last_page
 
 
 @pytest.mark.parametrize("media", ["print", "screen"])
