@@ -7,7 +7,7 @@ import pytest
 from autograder import config
 from autograder.classroom.marks import reader
 from autograder.classroom.marks.records import Kind
-from autograder.classroom.students import Download, Student, Upload
+from autograder.classroom.students import Student
 from autograder.errors import LabError
 from uploads import as_folder, workbook, zipped
 
@@ -18,7 +18,7 @@ STUDENTS = (
     Student("4", "=sampleann"),
 )
 TWIN = STUDENTS[1]
-LABELS = Download(None, [Upload(STUDENTS, tuple)], []).labels()
+LABELS = dict(zip(STUDENTS, ["Zoë Sample", "Twin (201)", "Twin (202)", "=sampleann"], strict=True))
 CLEAN = "student,points,comment\nZoë Sample,-1.5,Très bien\nTwin (202),2,\n"
 MEANING = {"1": [(-1.5, "Très bien")], "3": [(2, "")]}
 

@@ -50,7 +50,7 @@ def outline(lines: Sequence[str]) -> Outline:
 
 def _functions(lines: Sequence[str], statements: Sequence[tuple[int, int, list[str]]]) -> dict[int, str]:
     """A function runs until a statement is indented no further than its header. It has the comments just above it."""
-    changes = {}  # The function that begins on a line, or "" where one ends.
+    changes: dict[int, str] = {}  # The function that begins on a line, or "" where one ends.
     owner, owner_column, function_column = "", -1, None
     for line, column, tokens in statements:
         if function_column is not None and column > function_column:

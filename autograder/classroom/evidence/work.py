@@ -54,7 +54,8 @@ class Work(msgspec.Struct, frozen=True):
 
 
 def examine(submission: Submission, assignment: Assignment) -> Work:
-    files, sources, comments, markers = submission.files, {}, {}, []
+    files, sources, markers = submission.files, {}, []
+    comments: dict[tuple[str, int], str] = {}  # By file and line, since two tasks may call one helper.
     asked_for: dict[int, str] = {}
     for name, given in assignment.skeletons.items():
         if name not in files:
