@@ -44,7 +44,7 @@ def problems(folder: Path) -> list[str]:
     lines = [f"The folder {name}/ is missing. {UNZIP}" for name in facts["folders"] if not (folder / name).is_dir()]
     for path in sorted(folder.iterdir()):
         is_module = path.suffix == ".py" or (path / "__init__.py").is_file()
-        if is_module and path.stem in {*sys.stdlib_module_names, *facts["modules"]}:
+        if is_module and path.name not in facts["files"] and path.stem in {*sys.stdlib_module_names, *facts["modules"]}:
             lines.append(f"Your {path.name} hides Python's module {path.stem}. Give it another name.")
     return lines
 

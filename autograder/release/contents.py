@@ -59,6 +59,7 @@ def _checker(assignment: Assignment, files: Files) -> Files:
         "checks": _checks_at_home(assignment),
         "hashes": {name: digest(data) for name, data in files.items() if name.partition("/")[0] in assignment.given},
         "folders": sorted({name.partition("/")[0] for name in files if "/" in name}),
+        "files": sorted(name for name in files if "/" not in name),
         "modules": [*requirements.CHECKER_MODULES, *assignment.libraries.allowed],
     }
     inside = package("__init__.py", "harness", "home")

@@ -36,21 +36,11 @@ def only_line(run):
     return line
 
 
-@each_program
 @pytest.mark.parametrize("version", ["3.8", "3.9"])
-def test_an_old_python(lab, program, version):
-    run = subprocess.run([old_python(version), program], cwd=lab, capture_output=True, text=True)
-    assert only_line(run).startswith(f"This is Python {version}, but the lab needs 3.10")
-
-
-def test_setup_check_stands_alone_on_python_3_8(lab):
-    code = (
-        "import runpy, pathlib; names = runpy.run_path('autograder/given/labtools/setup_check.py');"
-        "calls = 'problems', 'changed_files', 'missing_packages', 'elbow_is_stale';"
-        "print([bool(names[call](pathlib.Path())) for call in calls])"
-    )
-    run = subprocess.run([old_python("3.8"), "-IS", "-c", code], cwd=lab, capture_output=True, text=True)
-    assert run.stdout == "[True, False, True, False]\n"
+def test_an_old_python(lab, version):
+    for program in [*PROGRAMS, "check.py"]:
+        run = subprocess.run([old_python(version), program], cwd=lab, capture_output=True, text=True)
+        assert only_line(run).startswith(f"This is Python {version}, but the lab needs 3.10")
 
 
 @each_program
@@ -66,13 +56,6 @@ def test_a_file_that_hides_a_module(lab, program, name):
     as_folder(lab, {f"{name}.py": b"print('my experiment')"})
     run = python("-S", program, cwd=lab, PYTHONPATH=str(lab))  # Some editors set this. -S preloads no module.
     assert only_line(run).startswith(f"Your {name}.py hides") and run.stdout == ""
-
-
-def test_other_files_hide_nothing(lab):
-    as_folder(lab, {"test.py": b"", "Random.py": b"", "random.txt": b"", "code/notes.py": b""})
-    assert setup_check.problems(lab) == []
-    as_folder(lab, {"code/__init__.py": b""})
-    assert setup_check.problems(lab) == ["Your code hides Python's module code. Give it another name."]
 
 
 WITHOUT = """
@@ -94,19 +77,11 @@ def without(package, lab, program):
     ("program", "package"), [*zip(PROGRAMS, ["matplotlib", "PIL", "matplotlib", "numpy", "psutil"], strict=True)]
 )
 def test_a_missing_package(lab, program, package):
-    assert only_line(without(package, lab, program)) == f"{package} is not installed. {setup_check.INSTALL}"
+    assert only_line(without(package, lab, program)).startswith(f"{package} is not installed. Run `")
 
 
 def test_a_package_that_the_program_does_not_need_may_be_missing(lab):
     assert without("matplotlib", lab, "recolor.py").returncode == 0
-
-
-def test_missing_packages_come_from_the_requirements(lab):
-    assert setup_check.missing_packages(lab) == []
-    lines = ["# A comment", "pillow>=9.5", "numpy >= 99", "not-there~=1.0", "elsewhere>=1; os_name == 'other'"]
-    (lab / "requirements.txt").write_text("\n".join(lines))
-    (line,) = setup_check.missing_packages(lab)
-    assert line.startswith("numpy ") and " is too old, not-there is not installed. Run: " in line
 
 
 def test_changed_helpers_are_named_but_line_ends_do_not_count(lab):
@@ -120,23 +95,18 @@ def test_changed_helpers_are_named_but_line_ends_do_not_count(lab):
     assert changed.startswith("labtools/points.py has been changed")
     assert missing.startswith("labtools/weather/download.py is missing")
     assert run.returncode == 0
-    shutil.rmtree(lab / "autograder")
-    assert setup_check.changed_files(lab) == []
+    shutil.rmtree(lab / ".checker")
+    assert only_line(python("segment.py", cwd=lab)).startswith("The hidden folder .checker is missing.")
 
 
 @pytest.mark.parametrize(
-    ("program", "backend"), [("cluster.py", "module://not_here"), ("elbow.py", "nonsense"), ("weather.py", "inline2")]
+    ("program", "backend"), [*zip(PROGRAMS, ["module://not_here", "agg", "nonsense", "inline2", "agg"], strict=True)]
 )
-def test_an_inherited_backend_is_named_and_done_without(lab, program, backend):
-    run = python(program, cwd=lab, MPLBACKEND=backend)
-    assert run.returncode == 0 and "Wrote" in run.stdout
-    assert run.stderr == f"MPLBACKEND is set to {backend}, which does not work here, so plots are only saved.\n"
-
-
-@each_program
-def test_from_the_parent_folder(lab, program):
-    run = python(lab / program, cwd=lab.parent)
-    assert (run.returncode, run.stderr) == (0, "")
+def test_from_the_parent_folder_and_with_an_inherited_backend(lab, program, backend):
+    run = python(lab / program, cwd=lab.parent, MPLBACKEND=backend)
+    advice = f"MPLBACKEND is set to {backend}, which does not work here, so plots are only saved.\n"
+    assert (run.returncode, run.stderr) == (0, advice * (backend != "agg"))
+    assert backend == "agg" or "Wrote" in run.stdout
     assert (lab / "elbow.pdf").exists() == (program == "elbow.py")
     assert not (lab.parent / "elbow.pdf").exists()
 

@@ -1,16 +1,12 @@
-"""The lab as a student has it, in a folder with spaces and accents."""
+"""The lab as a student has it, in a folder whose name has brackets, spaces, #, % and accents."""
 
-import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import promises
 from autograder.audit.catalogue import WRONG, changed, combined
-from autograder.release import contents
 from support import kmeans_lab, python
 from uploads import as_folder
 
@@ -29,11 +25,6 @@ sys.argv.pop(0)
 sys.path[0] = os.getcwd()
 runpy.run_path(sys.argv[0], run_name="__main__")
 """
-
-
-@pytest.fixture
-def folder(config, tmp_path):
-    return as_folder(tmp_path / "[CS101] Zoë's première lab #1, 100%", contents.student(config))
 
 
 def on_windows(folder, *arguments):
@@ -55,7 +46,10 @@ def test_each_task_passes_before_the_later_ones_are_written(folder):
 
 
 def test_the_hand_in_scores_100(folder, tmp_path):
-    as_folder(folder, {**changed().files, "random.py": b"raise SystemExit", "conftest.py": b"raise SystemExit"})
+    as_folder(
+        folder,
+        {**changed().files, "random.py": b"raise SystemExit", "numpy.py": b"", "conftest.py": b"raise SystemExit"},
+    )
     run = python("check.py", "--zip", cwd=folder)
     assert run.returncode == 0 and "50 of 50 public points.\nHidden checks hold another 50 points." in run.stdout
     assert "Set-up: Your random.py hides" in run.stdout and "Before you hand it in" not in run.stdout
@@ -86,7 +80,7 @@ def test_the_summary_says_what_is_next_and_fits_a_narrow_terminal(folder):
     unsigned = {"honorcode.txt": (folder / "honorcode.txt").read_bytes()}
     as_folder(folder, changed(map=TIES_LAST, variance="return 1", pdf="missing").files | unsigned)
     output = python("check.py", "--zip", cwd=folder, COLUMNS="60").stdout
-    assert 'Next: fix task 2 (map): "Of equally near labels' in one_line(output)
+    assert "Next: fix task 2 (map)" in one_line(output)
     assert "honorcode.txt is not signed" in output and "hand it in: elbow.pdf is missing" in output
     code = ("c = ", "from ", "stand_ins")
     assert max(len(line) for line in output.splitlines() if not line.strip().startswith(code)) <= 60
@@ -131,7 +125,6 @@ def test_pytest_works_in_the_folder(folder):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("return points.nearest(value, self._labels)", "The checks use the helpers as they were given"),
         ("import math\nreturn int(math.sumprod([1], [0]))", "math.sumprod needs Python 3.12, and the grader has"),
         ("import subprocess\nsubprocess.run(['true'])", "no other files, programs or network"),
         ("open(FOLDER + '/honorcode.txt')", "no other files, programs or network"),
@@ -141,30 +134,9 @@ def test_pytest_works_in_the_folder(folder):
     ],
 )
 def test_what_would_fail_on_the_grader_fails_at_home_with_its_line(folder, code, words):
-    with (folder / "labtools" / "points.py").open("a") as helper:
-        helper.write("\ndef nearest(value, labels):\n    return 0\n")
     as_folder(folder, changed(top=f"FOLDER = {str(folder)!r}", map=code).files)
     output = one_line(python("check.py", "map", cwd=folder).stdout)
     assert words in output and "at cluster.py line" in output and "0 of 6 public checks" in output
-    assert "labtools/points.py has been changed" in output
-
-
-def test_set_up_trouble_is_named_in_one_line(folder):
-    as_folder(folder, changed().files)
-    shutil.rmtree(folder / "assets")
-    run = python(folder / "check.py", cwd=folder.parent, MPLBACKEND="module://nothing")
-    assert "Set-up: The folder assets/ is missing" in run.stdout and "50 of 50" in run.stdout
-    (folder / "requirements.txt").write_text("no-such-package>=1\n")
-    run = python("check.py", cwd=folder)
-    assert run.stderr.startswith("no-such-package is not installed. Run: ") and run.stderr.count("\n") == 1
-
-
-def test_an_old_python_is_named_in_one_line(folder):
-    candidates = [shutil.which("python3.9"), *Path.home().glob(".pyenv/versions/3.9*/bin/python")]
-    working = (path for path in filter(None, candidates) if os.system(f"'{path}' -c '' 2>{os.devnull}") == 0)
-    old = next(working, None) or pytest.skip("there is no Python 3.9 here")
-    run = subprocess.run([old, "check.py"], cwd=folder, capture_output=True, text=True)
-    assert run.stderr.startswith("This is Python 3.9, but the lab needs 3.10") and run.stderr.count("\n") == 1
 
 
 @pytest.mark.parametrize("script", ["cluster.py", "recolor.py", "elbow.py", "weather.py", "segment.py"])

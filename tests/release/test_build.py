@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from functools import cache
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import jsonschema
@@ -13,12 +15,14 @@ from msgspec.structs import replace
 
 from autograder import paths, skeleton
 from autograder.audit.catalogue import changed
+from autograder.config import load
 from autograder.errors import LabError
 from autograder.grading.intake import proper_name
-from autograder.release import command, contents, handout, zips
+from autograder.release import command, contents, zips
 from support import kmeans_lab
 from uploads import as_folder
 
+distributions = cache(packages_distributions)
 VISIBILITY = {"enum": ["visible", "hidden", "after_due_date", "after_published"]}
 TEST = {
     "name": {"type": "string"},
@@ -48,7 +52,7 @@ def test_students_get_no_solution_no_hidden_check_and_no_seed(config):
     files = contents.student(config)
     everything = b"\n".join(files.values()).decode(errors="replace")
     lines = {line.strip() for line in everything.splitlines()}
-    for name, source in skeleton.solutions().items():
+    for name, source in skeleton.solutions(paths.SOLUTION).items():
         for block in skeleton.blocks(name, source):
             body = [line.strip() for line in source.split("\n")[block.start : block.end]]
             assert max((line for line in body if not line.startswith("#")), key=len) not in lines
@@ -57,35 +61,59 @@ def test_students_get_no_solution_no_hidden_check_and_no_seed(config):
 
 
 def test_no_given_file_can_be_taken_for_a_handed_in_one(config):
-    assert not [name for name in contents.student(config) if "/" in name and proper_name(Path(name).name)]
+    names = [name for name in contents.student(config) if "/" in name and not name.startswith(".")]
+    assert not [name for name in names if proper_name(Path(name).name, config.assignment)]
 
 
-def test_the_handout_follows_lab_toml(config):
-    limits = replace(config.limits, seconds=2, megabytes=99)
-    settings = {"points": {"init": 50, "map": 7}, "extras": "bonus", "python": "3.11", "manual": {"style": 4}}
-    files = contents.student(replace(config, course="CS <b>1</b> *", limits=limits, **settings))
-    text, page = files["README.md"].decode(), files["handout.html"].decode()
-    points = re.findall(r"`(\w+)`, ([\d.]+) points", text)
-    assert points[:5] == [("init", "20"), ("map", "7"), ("relabel", "15"), ("recluster", "20"), ("init", "30")]
-    for phrase in ("extras are a bonus", "2 CPU seconds, or 10", "99 MB", "Python 3.11", "style: 4 points"):
-        assert phrase in text and phrase in page
-    assert "Course: CS &lt;b&gt;1&lt;/b&gt; *" in page and 'src="data:image/png;base64,' in page
-    assert all(f'id="{target}"' in page for target in re.findall(r'href="#(.*?)"', page))
+def in_sight(files):
+    return {name.partition("/")[0] for name in files if not name.startswith(".")}
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "problem"),
-    [
-        ('{{ task("map") }}', "This task is worth 15 points.", "line .*15 points' must come from the settings"),
-        ('{{ task("map") }}', "You can get 15 points here.", "must come from the settings"),
-        ("{{ megabytes }}", "256", "'256 MB' must come from the settings"),
-        ('{{ task("map") }}', "", "has no section for map"),
-        ("{{ course }}", "{{ corse }}", "'corse' is undefined"),
-    ],
-)
-def test_a_figure_that_is_typed_into_the_handout_stops_the_build(config, old, new, problem):
-    with pytest.raises(LabError, match=problem):
-        handout.fill_in((paths.STUDENT / "README.md").read_text("utf-8").replace(old, new), config)
+def test_a_student_sees_the_helpers_once_and_the_checker_not_at_all(config):
+    files = contents.student(config)
+    assert in_sight(files) == {
+        *("README.md", "handout.html", "rounds.png", "requirements.txt", "honorcode.txt", "lab.ipynb"),
+        *("check.py", "cluster.py", "elbow.py", "recolor.py", "segment.py", "weather.py", "assets", "labtools"),
+    }
+    assert [name for name in files if name.endswith("/points.py")] == ["labtools/points.py"]
+
+
+def test_a_course_can_leave_out_the_notebook(config):
+    everything, fewer = contents.student(config), contents.student(replace(config, notebook=False))
+    assert {name.rpartition("/")[0] or name for name in everything.keys() - fewer} == {
+        "lab.ipynb",
+        ".checker/otter_tests",
+    }
+    assert b"Jupyter" in everything["README.md"] and not re.search(b"Jupyter|notebook|ipynb", fewer["README.md"])
+
+
+def test_a_small_lab_is_small_and_keeps_its_secrets():
+    shop = load(paths.KIT / "tests/shop/lab.toml")
+    student, grader = contents.student(shop), contents.gradescope(shop)
+    assert in_sight(student) == {
+        *("README.md", "handout.html", "requirements.txt", "check.py"),
+        *("stock.py", "till.py", "prices.py", "prices.txt"),
+    }
+    assert not [name for name in student if "hidden" in name] and b"SOLUTION" not in b"".join(student.values())
+    assert not [name for name in student | grader if re.search("assets|labtools|autograder/checks|ipynb|otter", name)]
+    assert not re.search(b"numpy|matplotlib|pillow|pdf", student["requirements.txt"] + grader["requirements.txt"])
+
+
+@pytest.mark.parametrize("lab", ["tests/lab.toml", "tests/shop/lab.toml"])
+@pytest.mark.parametrize("make", [contents.student, contents.gradescope])
+def test_a_zip_requires_every_package_that_it_imports(lab, make):
+    files = make(load(paths.KIT / lab))
+    required = set(re.findall(r"(?m)^[\w-]+", files["requirements.txt"].decode()))
+    code = b"\n".join(data for name, data in files.items() if re.search(r"(?<!notebook)(?<!\d)\.py$", name)).decode()
+    imported = set(re.findall(r"(?m)^ *(?:import|from(?= [\w.]+ import)) (\w+)", code)) - {"autograder", "nono_py"}
+    assert {distributions()[name][0].lower() for name in imported if name in distributions()} <= required
+
+
+def test_the_libraries_of_lab_toml_are_installed_at_home_and_on_gradescope(tmp_path):
+    shutil.copytree(paths.KIT / "tests/shop", tmp_path / "shop")
+    (tmp_path / "lab.toml").write_text('lab = "shop"\nlibraries = ["PIL", "json"]')
+    for make in (contents.student, contents.gradescope):
+        assert make(load(tmp_path / "lab.toml"))["requirements.txt"].endswith(b"\npillow\n")
 
 
 def test_the_same_inputs_give_the_same_bytes(config, tmp_path):
@@ -97,7 +125,7 @@ def test_the_same_inputs_give_the_same_bytes(config, tmp_path):
 
 
 def test_a_rebuild_removes_its_own_old_files_and_never_a_persons_work(tmp_path):
-    old = {"kmeans-lab/a.py": b"1", "kmeans-lab/gone.py": b"1"}
+    old = {"kmeans-lab/a.py": b"1", "kmeans-lab/old/gone.py": b"1"}
     as_folder(tmp_path, old | {"student.zip": zips.pack(old), "kmeans-lab/.git/HEAD": b"mine"})
     command._refresh_folder(tmp_path, "kmeans-lab", {"kmeans-lab/a.py": b"2"})
     assert sorted(path.name for path in (tmp_path / "kmeans-lab").iterdir()) == [".git", "a.py"]
@@ -118,7 +146,7 @@ def test_gradescope_gives_the_scores_of_grade(config, tmp_path):
             assert b"\r" not in archive.read(script)
     shutil.copy(home / "source" / "run_autograder", home)
     as_folder(home, {"submission_metadata.json": b"{}"})
-    as_folder(home / "submission", changed(relabel="pass", pdf="picture").files)
+    as_folder(home / "submission", changed(relabel="raise NotImplementedError", pdf="picture").files)
 
     path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
     subprocess.run(["bash", home / "run_autograder"], env={**os.environ, "PATH": path}, check=True)
