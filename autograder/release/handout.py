@@ -16,6 +16,7 @@ from markupsafe import Markup
 from autograder import late_policy
 from autograder.config import Config
 from autograder.errors import LabError
+from autograder.harness.assignment import Task
 from autograder.harness.lab import LONG
 from autograder.harness.scoring import task_points
 from autograder.harness.text import decode
@@ -109,10 +110,14 @@ def _table_of_points(config: Config) -> Iterator[tuple[str, str]]:
     tasks = sorted(filter(points.get, points), key=lambda task: (task.extra, len(task.heading), task.heading))
     bonus = [task for task in tasks if task.extra and config.settings.bonus]
     required = [task for task in tasks if task not in bonus]
-    yield from ((f"{task.heading.capitalize()}: `{task.name}`", f"{points[task]:g}") for task in required)
-    yield from ((f"Marked by hand: {_as_text(name)}", f"{worth:g}") for name, worth in config.manual.items())
+
+    def name(task: Task) -> str:
+        return f"{task.heading.capitalize()}: `{task.name}`" + f", in the part `{task.part}`" * (task.part != task.name)
+
+    yield from ((name(task), f"{points[task]:g}") for task in required)
+    yield from ((f"Marked by hand: {_as_text(part)}", f"{worth:g}") for part, worth in config.manual.items())
     yield "**Total**", f"**{sum(points[task] for task in required) + config.settings.by_hand:g}**"
-    yield from ((f"{task.heading.capitalize()}: `{task.name}`, a bonus", f"+{points[task]:g}") for task in bonus)
+    yield from ((f"{name(task)}, a bonus", f"+{points[task]:g}") for task in bonus)
 
 
 def _listed(names: Sequence[str], first: str = "") -> str:

@@ -35,6 +35,7 @@ SUBMISSIONS = {
     "a memory hog": (changed(variance=HOG, recolor=HOG), 85),
     "a spy": (changed(end=SPY), 100),
 }
+WITHOUT_APT = "rm /usr/bin/apt-get && bash /autograder/source/setup.sh"
 WITHOUT_CHROOT = "setpriv --bounding-set -sys_chroot"
 
 
@@ -69,6 +70,9 @@ def build_image(image, base, python):
         as_folder(image / "autograder/source", files | damage)
         status = subprocess.run(inside([image, base], "sh -c 'ldconfig; bash /autograder/source/setup.sh'")).returncode
         yield f"setup.sh when {case}: exit status {status}", bool(status) == bool(damage)
+    no_apt = inside([image.with_name("no-apt"), image, base], f"sh -c '{WITHOUT_APT}'")
+    status = subprocess.run(no_apt).returncode
+    yield f"setup.sh when there is a Python but no apt: exit status {status}", status == 0
     shutil.copy(image / "autograder/source/run_autograder", image / "autograder")
     version = subprocess.check_output(inside([image, base], "/opt/kmeans-lab/bin/python --version"), text=True)
     print("The image has", version.strip())

@@ -104,7 +104,8 @@ def test_a_small_lab_is_small_and_keeps_its_secrets():
 def test_a_zip_requires_every_package_that_it_imports(lab, make):
     files = make(load(paths.KIT / lab))
     required = set(re.findall(r"(?m)^[\w-]+", files["requirements.txt"].decode()))
-    code = b"\n".join(data for name, data in files.items() if re.search(r"(?<!notebook)(?<!\d)\.py$", name)).decode()
+    optional = re.compile("notebook|otter_tests|harness/values")  # The last imports NumPy only for a lab that has it.
+    code = b"\n".join(files[name] for name in files if name.endswith(".py") and not optional.search(name)).decode()
     imported = set(re.findall(r"(?m)^ *(?:import|from(?= [\w.]+ import)) (\w+)", code)) - {"autograder", "nono_py"}
     assert {distributions()[name][0].lower() for name in imported if name in distributions()} <= required
 

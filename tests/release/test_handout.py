@@ -44,7 +44,11 @@ def test_the_handout_follows_lab_toml(tmp_path):
     assert re.findall(r"([\d.]+ points?)\. Check", text)[:3] == ["20 points", "1 point", "15 points"]
     for phrase in (
         *("extras are a bonus", "2 CPU seconds, or 10", "99 MB", "Python 3.11", "less 10% of the task's points"),
-        *("| Task 5: `settle` | 30 |", "| Marked by hand: style | 5 | | **Total** | **94** |", "a bonus | +5 |"),
+        *(
+            "| Task 5: `settle`, in the part `init` | 30 |",
+            "| Marked by hand: style | 5 | | **Total** | **94** |",
+            "a bonus | +5 |",
+        ),
         *("Due: Thursday 4 March 2027", "15 minutes", "10% of its score, up to 50%", "5 days late", "best attempt"),
         *("**comment** by hand, out of 3.", "**style** by hand, out of 5.", "and so does `check.py`"),
     ):
