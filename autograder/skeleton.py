@@ -24,11 +24,11 @@ class Block:
     end: int
 
 
-def solutions(folder: Path = paths.SOLUTION) -> dict[str, str]:
+def solutions(folder: Path) -> dict[str, str]:
     return {path.name: decode(path.read_bytes()) for path in sorted(folder.glob("*.py"))}
 
 
-def skeletons(folder: Path = paths.SOLUTION) -> dict[str, str]:
+def skeletons(folder: Path) -> dict[str, str]:
     return {name: strip(name, source) for name, source in solutions(folder).items()}
 
 
@@ -109,5 +109,5 @@ def _looks_like_a_marker(line: str) -> bool:
 
 
 if __name__ == "__main__":
-    for file, content in skeletons().items():
+    for file, content in skeletons(paths.SOLUTION).items():
         write_whole(paths.STUDENT / file, content.encode())

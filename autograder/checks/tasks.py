@@ -65,5 +65,3 @@ def reminders(folder: Path) -> list[str]:
 
 
 PARTS = tuple(dict.fromkeys(task.part for task in TASKS))
-ALWAYS_GIVEN = ("recolor.py",)  # Task 7 runs it, so students get it even if its extra is skipped.
-HANDED_IN = tuple(dict.fromkeys(name for task in TASKS for name in (task.file, *task.other_files)))

@@ -24,8 +24,6 @@ MAX_VERSIONS = 20
 MAX_LISTED = 10  # In a message to the student.
 MAX_LISTED_FOR_STAFF = 1_000
 
-MAIN_FILE = "cluster.py"
-
 REFUSED = Diagnosis(
     "refused-upload",
     "The upload was refused",

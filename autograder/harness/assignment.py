@@ -56,10 +56,6 @@ class Libraries:
     environment: Mapping[str, str] = field(default_factory=dict)  # A leading ~ stands for the user's home.
     helpers: str = ""
 
-    @property
-    def slow(self) -> tuple[str, ...]:
-        return self.plotting
-
 
 @dataclass(frozen=True, kw_only=True)
 class Description:

@@ -49,9 +49,9 @@ class Launcher:
             self.warm_up(True)
         self.warm_up(False)
 
-    def warm_up(self, slow: bool) -> None:
-        if CAN_FORK and slow not in self._servers:
-            self._servers[slow] = _Server(self, slow)
+    def warm_up(self, plotting: bool) -> None:
+        if CAN_FORK and plotting not in self._servers:
+            self._servers[plotting] = _Server(self, plotting)
 
     def start(self, plotting: bool) -> Worker:
         """A new worker, in an empty folder."""

@@ -8,10 +8,6 @@ from autograder.harness.result import Outcome
 from autograder.harness.submission import Submission
 
 
-def require_every_step() -> None:
-    """Loading the settings has done this."""
-
-
 def prove(blank: Submission, config: Config) -> float:
     """The solution must pass every check, and the skeleton none. Returns the points that the checks hold."""
     folder = config.assignment.solution

@@ -4,15 +4,19 @@ import os
 import random
 import tarfile
 import zipfile
+from functools import partial
 
 import pytest
 
+from autograder.config import load
 from autograder.errors import LabError
-from autograder.grading import archive
+from autograder.grading import archive, intake
 from autograder.grading.archive import MEGABYTE
-from autograder.grading.intake import gather_and_list, read_submission
+from autograder.grading.intake import gather_and_list
 from uploads import as_folder, as_zip, link, tarred, zipped
 
+ASSIGNMENT = load().assignment
+read_submission = partial(intake.read_submission, assignment=ASSIGNMENT)
 CODE = b"class Clustering:\n    pass\n"
 CLEAN = {
     "cluster.py": CODE,
@@ -279,6 +283,6 @@ def test_a_damaged_tar_is_refused(read, compression):
 
 def test_staff_get_every_name(tmp_path):
     files = {f"notes/{number}.txt": "" for number in range(12)} | {"Cluster (1).py": "# mine", "bad.zip": "?"}
-    _, listed = gather_and_list([archive.Entry.on_disk(as_zip(tmp_path / "lab", files))])
+    _, listed = gather_and_list([archive.Entry.on_disk(as_zip(tmp_path / "lab", files))], ASSIGNMENT)
     assert (sorted(listed.paths), listed.more) == (sorted(f"lab.zip/{name}" for name in files), 0)
     assert listed.graded == {"lab.zip/Cluster (1).py": "cluster.py"}

@@ -54,7 +54,7 @@ REASONS = {
 def mutants(files):
     """Each mutation of a line that the skeleton does not have."""
     operators = [plugins.get_operator(name) for name in plugins.operator_names()]
-    for name, blank in skeleton.skeletons().items():
+    for name, blank in skeleton.skeletons(paths.SOLUTION).items():
         source, given = files[name].decode(), set(blank.splitlines())
         for operator in (operator() for operator in operators if not operator.arguments()):
             occurrence = 0

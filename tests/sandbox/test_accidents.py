@@ -5,6 +5,7 @@ import json
 import pytest
 
 from autograder.audit.catalogue import BLOCKS, changed
+from autograder.config import load
 from autograder.grading import results_json
 from autograder.grading.intake import read_submission
 from sandbox.machine import MACOS
@@ -128,7 +129,7 @@ def test_files_as_they_arrive(machine, tmp_path):
         **{f"my lab/{name}/cluster.py": trap for name in (".git", ".venv")},
     }
     upload = as_zip(tmp_path / "outer.zip", {"inner.zip": as_zip(tmp_path / "inner.zip", inner).read_bytes()})
-    result = machine.grade(read_submission(upload))
+    result = machine.grade(read_submission(upload, load().assignment))
     assert (result.score, result.findings) == (100, [])
 
 
