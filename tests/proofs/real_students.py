@@ -115,6 +115,9 @@ def explanation(program, data, passes):
     for symptom, reason in reasons.items():
         if symptom in found:
             return reason
+    given = text(data / "code/global.py")
+    if given.startswith(("import", "from")) and plain_run(program.removeprefix(given), data):
+        return "labelled wrong: it lacks an import, which the data set's given code supplies"
     if FORBIDDEN.search(program):
         return "labelled wrong, but passes every test in plain Python too; it uses sort or sorted"
     return "labelled wrong, but passes every test in plain Python too"
