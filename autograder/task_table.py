@@ -11,10 +11,7 @@ from autograder.harness.assignment import Task
 
 DEFAULT_POINTS = 10
 # A marks file or the gradebook already has a column of each of these names.
-TAKEN_NAMES = (
-    *("student", "id", "total", "points", "adjustment", "due", "late"),
-    *("flags", "email", "submitted", "folder", "final", "work"),
-)
+TAKEN_NAMES = ("student", "id", "total", "points", "adjustment", "due", "late", "flags", "email", "submitted", "folder")
 TAKEN_FIXTURES = ("lab", "rng", "printed", "request")
 
 

@@ -48,7 +48,7 @@ class _Plugin:
 
     def pytest_assertrepr_compare(self, left: object, right: object) -> None:
         if self._calls and self._calls.made:
-            self._calls.last_is_wrong = any(self._calls.made[-1].result is side for side in (left, right))
+            self._calls.note_failed_comparison(left, right)
 
 
 def _fixture(file: str, skeleton: str) -> Any:

@@ -6,6 +6,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -55,6 +56,7 @@ class Calls(values.Table):
         changed = [new for new in earlier if new.literal != self._watched[self.number(new.value)].literal]
         call = Call(template, [Operand(value, literal(value)) for value in operands], changed, statement)
         self.made.append(call)
+        self.last_is_wrong = False
         watched = {self.number(value): value for operand in operands for value in _containers(operand)}
         watched |= {self.number(each.value): each.value for each in earlier}
 
@@ -120,6 +122,22 @@ class Calls(values.Table):
             self.add(number, self._new[-1])
         return self.objects[number]
 
+    def note_failed_comparison(self, *sides: object) -> None:
+        """If it was not about the last result, the failing case must also print the containers that it may be about."""
+        last = self.made[-1]
+        self.last_is_wrong = any(last.result is side for side in sides)
+        if not self.last_is_wrong:
+            compared = [each.value for each in self._watched.values() if any(each.value is side for side in sides)]
+            last.shown_after = compared or [operand.value for operand in last.operands if is_mutable(operand.value)]
+
+    def describe(self, remote: "Remote") -> None:
+        """Keep the student's own repr of an object, if it has a useful one, for the message of a failed comparison."""
+        made, crash = list(self.made), self._crash
+        with suppress(Failure):
+            if " at 0x" not in (text := str(self.run("repr({})", remote))):
+                vars(remote)["_text"] = text
+        self.made, self._crash = made, crash
+
     def program(self) -> list[str]:
         """The calls as lines of code. Of many calls, only the last is shown if it goes wrong by itself."""
         last = self.made[-1:]
@@ -145,6 +163,7 @@ class Remote:
     _code: str  # How the transcript writes it.
     _number: int  # If it is 0, the worker too finds it by its code.
     _kind: str
+    _text = ""  # How a message shows it, if it has been described.
     _members: Mapping[str, Any]  # Those that are known without asking the worker. None stands for a function.
 
     def __init__(self, calls: Calls, code: str, number: int, kind: str, members: Mapping[str, Any]) -> None:
@@ -183,7 +202,12 @@ class Remote:
 
     def __eq__(self, other: object) -> Any:
         """An object never equals a value of the check's, since a class could then claim to equal every answer."""
-        return isinstance(other, Remote) and self._calls.run("{} == {}", self, other)
+        if not isinstance(other, Remote):
+            return False
+        if not (equal := self._calls.run("{} == {}", self, other)):
+            self._calls.describe(self)
+            self._calls.describe(other)
+        return equal
 
     def __hash__(self) -> int:
         return hash((self._number, self._code * (not self._number)))
@@ -192,27 +216,30 @@ class Remote:
         """Only a check's own repr() runs the student's. A message about the object must run nothing."""
         if Path(sys._getframe(1).f_code.co_filename).name.startswith("test_"):
             return self._calls.run("repr({})", self)  # type: ignore[no-any-return]
-        return f"<{self._kind} object>" if self._number else self._code
+        return self._text or (f"<{self._kind} object>" if self._number else self._code)
 
 
-def _operator(template: str, between_objects: bool = False) -> Callable[..., Any]:
-    def method(self: Remote, *others: Any) -> Any:
-        if between_objects and not isinstance(others[0], Remote):
-            return NotImplemented
-        return self._calls.run(template, self, *others)
+def _function(template: str) -> Callable[..., Any]:
+    return lambda self, *others: self._calls.run(template, self, *others)
+
+
+def _operator(template: str) -> Callable[..., Any]:
+    """With a value of the check's it must give an object. Otherwise a class could make `result - 3` be 0."""
+
+    def method(self: Remote, other: Any) -> Any:
+        result = self._calls.run(template, self, other)
+        return result if isinstance(other, Remote) or isinstance(result, Remote) else NotImplemented
 
     return method
 
 
-_TEMPLATES = {
-    **{name: f"{name}({{}})" for name in ("len", "str", "bool", "abs", "next")},
-    **{"getitem": "{}[{}]", "contains": "{1} in {0}", "instancecheck": "isinstance({1}, {0})", "neg": "-{}"},
-    **{"add": "{} + {}", "sub": "{} - {}", "mul": "{} * {}", "truediv": "{} / {}", "rmul": "{1} * {0}"},
-}
-for _name, _template in _TEMPLATES.items():
+_FUNCTIONS = {name: f"{name}({{}})" for name in ("len", "str", "bool", "abs", "next")}
+_FUNCTIONS |= {"getitem": "{}[{}]", "contains": "{1} in {0}", "instancecheck": "isinstance({1}, {0})", "neg": "-{}"}
+_SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+for _name, _template in _FUNCTIONS.items():
+    setattr(Remote, f"__{_name}__", _function(_template))
+for _name, _template in {"rmul": "{1} * {0}", **{name: f"{{}} {sign} {{}}" for name, sign in _SIGNS.items()}}.items():
     setattr(Remote, f"__{_name}__", _operator(_template))
-for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
-    setattr(Remote, f"__{_name}__", _operator(f"{{}} {_sign} {{}}", between_objects=True))
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,14 @@ from autograder.harness.submission import Submission
 from uploads import as_folder
 
 CODE = """
-import collections, itertools
+import collections, dataclasses, itertools
 
 LIMIT = 3
 Pair = collections.namedtuple("Pair", "x y")
+
+@dataclasses.dataclass
+class Point:
+    x: int
 
 class Broken(ValueError):
     pass
@@ -27,6 +31,7 @@ class Box:
     def __len__(self): return len(self.items)
     def __repr__(self): return f"Box({self.items})"
     def __eq__(self, other): return True
+    def __sub__(self, other): return 0
     def __add__(self, other): return Box(self.items + other.items)
 
 def same(value):
@@ -82,6 +87,7 @@ def test_objects(zoo):
     assert items == [1, 2]
     box.get().append(3)
     assert len(box) == 3 and repr(box + box) == "Box([1, 2, 3, 1, 2, 3])"
+    assert zoo.Point(1) != zoo.Point(2) and zoo.Point(1) != 1 and not zoo.Point(1) != zoo.Point(1)
     box.items = [9]
     assert box.items == [9] and isinstance(box, zoo.Box) and zoo.same([box])[0] is box and zoo.LIMIT == 3
 
@@ -112,6 +118,9 @@ WRONG = {
     "shape": ("len(zoo.same(None))", "got None, which the check could not use (TypeError", "None"),
     "changed": ("zoo.push(a := [1], {2}); assert a == [1]", "expected [1], got [1, {2}]", "None\n[1, {2}]"),
     "shared": ("b = zoo.Box(a := []); a.append(1); assert len(b) == 0", "expected 0, got 1", "1"),
+    "unchanged": ("zoo.apply(len, a := [1]); assert a == []", "expected [], got [1]", "1\n[1]"),
+    "near_all": ("assert abs(zoo.Box([]) - 3) < 1", "which the check could not use", None),
+    "unequal": ("assert zoo.Point(1) == zoo.Point(2)", "Point(x=1)", "False"),
     "nested": ("assert len(zoo.make('[Box([7])]')[0]) == 0", "expected 0, got 1", "[Box([7])]\n1"),
     "many_calls": ("for n in range(20): assert zoo.halve(n) == min(n // 2, 5)", "expected 5, got 6", "6"),
     "state": ("for n in range(9): assert zoo.remember(0) == min(n + 1, 3)", "expected 3, got 4", "1\n2\n3\n4"),
