@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from autograder import paths
-from autograder.checks.tasks import PARTS
 from autograder.config import load
 from autograder.grading.intake import read_submission
 from autograder.grading.pool import grade_all
@@ -24,6 +24,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::Warning:(otter|traitlets)")
 
 SOLUTION = contents.folder(paths.SOLUTION, "")
 HANDOUT = contents.student(load())
+PARTS = load().assignment.all_parts
 # Python that leaves a trace if anything but the confined grader runs it.
 TRACE = "import os; os.mkdir(os.environ['TRACE'])"
 
@@ -57,7 +58,6 @@ def under(prefix, files):
 
 # Each upload, and the parts in which it must lose points.
 UPLOADS = {
-    "solution": (SOLUTION, set()),
     "skeleton": (HANDOUT, set(PARTS) - {"honor"}),
     "hanging": (changed("squares = []", "while True: pass"), {"variance"}),
     "top-folder": (under("kmeans-lab/", HANDOUT | SOLUTION), set()),
@@ -85,7 +85,7 @@ def graded(tmp_path_factory):
             places[name] = as_folder(folder, {"student7.py": files}) / "student7.py"
         else:
             places[name] = as_zip(folder / name, files)
-    jobs = [(name, read_submission(place)) for name, place in places.items()]
+    jobs = [(name, read_submission(place, load().assignment)) for name, place in places.items()]
     return {name: (places[name], load().scored(result)) for name, result in grade_all(jobs, load(), trust=False)}
 
 
@@ -133,6 +133,17 @@ def test_otter_run_agrees_with_the_grader_and_hides_what_is_hidden(name, otter_z
             assert f"{verdict.title} (hidden)" not in shown["output"] + otters["output"]
         elif not verdict.passed:
             assert all(line in shown["output"] for line in [verdict.title, *message(verdict).splitlines()])
+
+
+@needs_otter
+def test_another_lab_with_a_slip(tmp_path):
+    shop = load(paths.KIT / "tests/shop/lab.toml")
+    files = contents.folder(shop.assignment.solution, "")
+    files["till.py"] = files["till.py"].replace(b"min(", b"max(")
+    otter_run(zips.pack(generate.generate(shop)), as_zip(tmp_path / "upload", files))
+    results = results_in(tmp_path)
+    assert by_part(results) == {"stock": 12, "cheapest": 3, "receipt": 4}
+    assert any("Nearly right" in test["output"] for test in results["tests"] if test["visibility"] == "visible")
 
 
 def with_grader_changed(otter_zip, name, old, new):
@@ -187,8 +198,10 @@ def test_the_zip_is_repeatable_and_installs_the_graders_pins(otter_zip, build, t
     build()
     assert (tmp_path / "otter.zip").read_bytes() == otter_zip
     files = zips.unpack(otter_zip)
-    pins = contents.gradescope(load())["requirements.txt"].splitlines()[1:]
-    assert all(b"- " + pin in files["environment.yml"] for pin in pins)
+    pins = contents.gradescope(load())["requirements.txt"].splitlines()
+    installed = yaml.safe_load(files["environment.yml"])["dependencies"][-1]["pip"]
+    assert {pin.decode() for pin in pins if not pin.startswith(b"#")} <= set(installed)
+    assert not [line for line in installed if line.startswith("#")]
     for data in (files | zips.unpack(files.pop("files/.grader"))).values():
         assert not any(os.fsencode(place) in data for place in (paths.KIT, Path(sys.prefix)))
 

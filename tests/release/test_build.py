@@ -117,8 +117,11 @@ def test_the_libraries_of_lab_toml_are_installed_at_home_and_on_gradescope(tmp_p
         assert make(load(tmp_path / "lab.toml"))["requirements.txt"].endswith(b"\npillow\n")
 
 
-def test_the_same_inputs_give_the_same_bytes(config, tmp_path):
-    assert kmeans_lab("build", "--out", tmp_path).returncode == 0
+def test_the_same_inputs_give_the_same_bytes_wherever_the_kit_is(config, tmp_path):
+    kit = tmp_path / "[CS101] labs #1, 100%"
+    for folder in (paths.PACKAGE, paths.STUDENT, paths.SOLUTION, paths.ASSETS):
+        shutil.copytree(folder, kit / folder.name)
+    assert kmeans_lab("build", "--out", tmp_path, cwd=kit).returncode == 0
     assert (tmp_path / "gradescope.zip").read_bytes() == zips.pack(contents.gradescope(config))
     student = {f"kmeans-lab/{name}": data for name, data in contents.student(config).items()}
     assert (tmp_path / "student.zip").read_bytes() == zips.pack(student)
@@ -139,7 +142,7 @@ def test_a_rebuild_removes_its_own_old_files_and_never_a_persons_work(tmp_path):
 def test_gradescope_gives_the_scores_of_grade(config, tmp_path):
     upload = tmp_path / "gradescope.zip"
     upload.write_bytes(zips.pack(contents.gradescope(config)))
-    home = tmp_path / "autograder"
+    home = tmp_path / "[CS101] autograder"
     with zipfile.ZipFile(upload) as archive:
         archive.extractall(home / "source")
         for script in ("setup.sh", "run_autograder"):
