@@ -4,14 +4,16 @@ import csv
 import io
 import shutil
 import zipfile
+from functools import cache
 
 import pytest
 from msgspec.structs import replace
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from autograder import config
+from autograder import config, lab_folder, paths
 from autograder.classroom.command import Request, grade_class
+from autograder.classroom.folder import inputs
 from autograder.grading import pool
 from autograder.harness.diagnoses import GRADER_FAULT
 from autograder.harness.result import Finding, Outcome, Result, Verdict
@@ -19,6 +21,8 @@ from support import QUIET_BROWSER
 from uploads import as_folder
 
 POINTS = {"init": 25, "map": 45, "relabel": 30}  # The fake grader gives every other part 0 points.
+# The lab's files do not change, and reading them again would take a third of each run.
+read_lab_once, list_files_once = cache(lab_folder.read), cache(paths.files_under)
 
 
 def fake_result(submission, config):
@@ -51,10 +55,10 @@ class Classroom:
     def __init__(self, folder):
         self.download, self.out, self.settings = folder / "download", folder / "out", folder / "lab.toml"
         self.graded = []  # The code that the last run graded.
-        self.stop_after = None
+        self.stop_after = self._new_download = None
 
     def grade_all(self, jobs, config, *, trust, pictures, private):
-        assert pictures and self.out in private and (self.download in private or not self.download.exists())
+        assert pictures and {self.out, self._new_download or self.out} <= set(private)
         for key, submission in jobs:
             if len(self.graded) == self.stop_after:
                 raise KeyboardInterrupt
@@ -73,7 +77,7 @@ class Classroom:
 
     def again(self, **arguments):
         """Run with only these of the command's arguments."""
-        self.graded = []
+        self.graded, self._new_download = [], arguments.get("download")
         return grade_class(self.out, Request(**arguments), trust=False)
 
     def _file(self, name, content):
@@ -112,6 +116,9 @@ class Classroom:
 def classroom(tmp_path, monkeypatch):
     classroom = Classroom(tmp_path)
     monkeypatch.setattr(pool, "grade_all", classroom.grade_all)
+    monkeypatch.setattr(lab_folder, "read", read_lab_once)
+    monkeypatch.setattr(paths, "files_under", list_files_once)
+    monkeypatch.setattr(inputs, "KITS_SETTINGS", paths.default_config().resolve())
     monkeypatch.setattr(config, "choose", with_simple_points)
     return classroom
 

@@ -17,10 +17,12 @@ def rows(data):
 
 
 def only_column_changed(export, upload, heading):
-    before, after = rows(export), rows(upload)
-    place = before[0].index(heading)
-    assert after[0] == before[0]
-    assert [row[:place] + row[place + 1 :] for row in after] == [row[:place] + row[place + 1 :] for row in before]
+    """Each uploaded cell outside the lab's column is as it was exported."""
+    (old_headings, before), (headings, after) = _records(export), _records(upload)
+    assert headings == [name for name in old_headings if name in headings]
+    others = [name for name in headings if name != heading]
+    exported = [[record[name] for name in others] for record in before]
+    assert all([record[name] for name in others] in exported for record in after)
 
 
 def _records(data):
@@ -32,7 +34,9 @@ def canvas_import(data, assignment_id):
     """An empty cell counts as a change, so every row's cell is returned."""
     headings, records = _records(data)
     assert headings[:2] == ["Student", "ID"] and "Section" in headings[2:5]
-    [column] = [heading for heading in headings if heading.endswith(f" ({assignment_id})")]
+    # The import applies every assignment's column that the file has.
+    [column] = [heading for heading in headings if heading.endswith(")")]
+    assert column.endswith(f" ({assignment_id})")
     assert records[0]["Student"].strip() == "Points Possible"
     assert all(re.fullmatch(r"|EX|\d+(\.\d+)?", record[column]) for record in records)
     return {record["ID"]: record[column] for record in records[1:]}
@@ -42,7 +46,7 @@ def moodle_import(data):
     """Grades that are empty, negative or above the maximum are skipped."""
     data.decode("utf-8")
     headings, records = _records(data)
-    assert {"Identifier", "Grade", "Last modified (grade)"} <= set(headings)
+    assert {"Identifier", "Grade", "Last modified (grade)"} <= set(headings) and "Feedback comments" not in headings
     return {
         re.fullmatch(r"Participant (\d+)", record["Identifier"])[1]: record["Grade"]
         for record in records

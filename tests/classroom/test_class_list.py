@@ -5,7 +5,7 @@ import json
 import pytest
 
 from autograder.errors import LabError
-from uploads import workbook, zipped
+from uploads import as_folder, workbook, zipped
 
 CANVAS = """\
 Student,ID,SIS User ID,Section,Quiz (6),k-means lab (7)
@@ -14,7 +14,12 @@ Student,ID,SIS User ID,Section,Quiz (6),k-means lab (7)
 "Example, Bo",12,00456,A,,40
 "Absent, Cy",13,00789,A,,
 """
-FILLED = CANVAS.replace("9.5,", "9.5,100").replace(",40", ",55").replace("\n", "\r\n").encode()
+FILLED = """\
+Student,ID,SIS User ID,Section,k-means lab (7)
+    Points Possible,,,,100
+"Sample, Zoë",11,00123,A,100
+"Example, Bo",12,00456,A,55
+""".replace("\n", "\r\n").encode()
 FILES = {"samplezoë_11_91_cluster.py": "# right", "examplebo_12_92_cluster.py": "# fail map"}
 WORKSHEET = "Identifier,Full name,Grade,Maximum Grade,Grade can be changed,Last modified (grade)\n"
 
@@ -110,6 +115,9 @@ LIST = "name,id,email\nAnn Sample,1,ann@example.edu\nTwin Sample,2,t2@example.ed
         ([("Ann Sample", "2", "ann@example.edu")], ["", "", ""], ["uncertain match"] * 3),
         ([("Ann Sample", "1", "a@x.example"), ("Ann Sample", "", "b@x.example")], ["100", "", ""], ["uncertain match"]),
         ([("Ann Sample", "", "a@x.example"), ("Ann Sample", "", "b@x.example")], ["", "", ""], ["uncertain match"] * 3),
+        ([("Ann Sample", "555", "")], ["", "", ""], ["uncertain match"] * 2),
+        ([("Ann Sample", "", "other@example.edu")], ["", "", ""], ["uncertain match"] * 2),
+        ([("Ann Sample", "asample", "")], ["100", "", ""], []),  # The list has no ids of this kind.
         ([("Ann Sample", "", ""), ("Visitor Sample", "9", "")], ["100", "", ""], ["not on the class list"]),
     ],
 )
@@ -130,19 +138,13 @@ def test_a_namesake_with_another_canvas_id_is_someone_else(classroom):
     assert classroom.column("flags")["absentcy"] == "not on the class list"
 
 
-def test_a_canvas_group_whose_members_are_unknown(classroom):
-    marks = "Bo Example,-1,Only for Bo\nCy Absent,100,In the group"
-    classroom.run({"means_2027_12_92_cluster.py": "# right"}, roster=CANVAS, adjust=marks)
-    assert classroom.column("total") == {"Bo Example": "99", "Cy Absent": "100", "Zoë Sample": ""}
-    assert classroom.column("flags")["Bo Example"] == "group members unknown"
-    assert b"Only for Bo" not in classroom.feedback_zip["means_12_92_cluster.py"]
-
-
-def test_only_points_give_a_grade_to_someone_who_handed_in_nothing(classroom):
+def test_only_final_gives_a_grade_to_someone_who_handed_in_nothing(classroom):
     classroom.run(FILES, roster=CANVAS, adjust="Cy Absent,,Asked by email")
     assert classroom.grades_file == FILLED
-    classroom.run(roster=CANVAS, adjust="student,points\n00789,0")
-    assert classroom.grades_file == FILLED.replace(b"00789,A,,", b"00789,A,,0")
+    with pytest.raises(LabError, match=r"have marks and no work .*: Cy Absent\. .* under final"):
+        classroom.run(adjust="student,points\n00789,2")
+    classroom.run(adjust="student,final\n00789,0")
+    assert classroom.grades_file == FILLED + b'"Absent, Cy",13,00789,A,0\r\n'
 
 
 def test_adding_a_list_keeps_folders_results_and_marks(classroom):
@@ -160,14 +162,40 @@ def test_the_list_is_never_overwritten(classroom):
 
 
 def test_what_moodle_will_skip_is_said(classroom, capsys):
-    roster = WORKSHEET + "Participant 1,Ann Sample,,90.00,Yes,-\nParticipant 2,Bo Sample,,90.00,No,-\n"
-    classroom.run({"Ann Sample/cluster.py": "# right", "Bo Sample/cluster.py": "# fail map"}, roster=roster)
+    rows = ["1,Ann Sample,,100.00,Yes", "2,Bo Sample,,100.00,No", "3,Cy Sample,,100.00,Yes"]
+    files = {"Ann Sample/cluster.py": "# right", "Bo Sample/cluster.py": "# fail map", "Cy Sample/elbow.py": ""}
+    classroom.run(files, roster=WORKSHEET + "".join(f"Participant {row},-\n" for row in rows), adjust="Ann Sample,1")
     said = capsys.readouterr().out
-    assert "above its maximum of 90: Ann Sample." in said and "which it has locked: Bo Sample." in said
-    assert "The lab is out of 100, but its column is out of 90" in said
+    assert "above its maximum of 100: Ann Sample." in said and "which it has locked: Bo Sample." in said
+    assert "may skip a grade of 0, so check these there afterwards: Cy Sample." in said
+    assert 'Tick "Allow updating records that have been modified more recently' in said.partition("To upload:")[2]
     assert list(classroom.feedback_zip) == [
-        f"{name}_assignsubmission_file_/feedback.html" for name in ("Ann Sample_1", "Bo Sample_2")
+        f"{name}_assignsubmission_file_/feedback.html" for name in ("Ann Sample_1", "Bo Sample_2", "Cy Sample_3")
     ]
+
+
+RUSSIAN = (
+    "Идентификатор,Полное имя,Адрес электронной почты,Статус,Группа,Оценка,Максимальная оценка,"
+    "Оценка может быть изменена,Последнее изменение (ответ),Последнее изменение (оценка),Отзыв в виде комментария\n"
+    'Участник 1,Анна Пример,a@example.edu,Сдано,Синие,,"100,00",Да,"воскресенье, 14 июня 2026, 18:00",-,Старый\n'  # noqa: RUF001
+    'Участник 2,Борис Пример,b@example.edu,Сдано,Синие,,"100,00",Нет,"воскресенье, 14 июня 2026, 18:00",-,\n'  # noqa: RUF001
+)
+
+
+def test_a_worksheet_in_russian_gives_groups_emails_locks_and_times(classroom, capsys):
+    files, toml = {"Синие_2_assignsubmission_file/cluster.py": "# right"}, "due = 2026-06-14T17:00:00"
+    classroom.run(files, roster=RUSSIAN, adjust="b@example.edu,-0.5", toml=toml + "\nlate.percent_per_day = 10")
+    assert classroom.column("total") == {"Анна Пример": "90", "Борис Пример": "89.5"}
+    assert "which it has locked: Борис Пример." in capsys.readouterr().out
+    assert '"89,5"' in classroom.grades_file.decode() and "Старый" not in classroom.grades_file.decode()
+
+
+def test_a_worksheets_column_that_is_not_found_is_named(classroom, capsys):
+    files = {"Синие_2_assignsubmission_file/cluster.py": "# right"}
+    classroom.run(files, roster=RUSSIAN.replace("Нет", "Заперто"))
+    assert 'The column "Grade can be changed" could not be found' in capsys.readouterr().out
+    with pytest.raises(LabError, match='Moodle worksheet, but its column "Grade" could not be found'):
+        classroom.run(roster=RUSSIAN.replace("(оценка)", "(балл)"))
 
 
 def test_an_anonymous_worksheet_in_another_language(classroom):
@@ -175,7 +203,7 @@ def test_an_anonymous_worksheet_in_another_language(classroom):
     roster = headings + 'Teilnehmer/in7,Abgegeben,,"100,00",-\r\nTeilnehmer/in8,Nichts,,"100,00",-\r\n'
     files = {"Teilnehmerin_7_assignsubmission_file/cluster.py": "# fail map"}
     classroom.run(files, roster=roster, adjust="7,0.5,")
-    assert classroom.grades_file.decode() == roster.replace("Abgegeben,", 'Abgegeben,"55,5"')
+    assert classroom.grades_file.decode() == headings + 'Teilnehmer/in7,Abgegeben,"55,5","100,00",-\r\n'
 
 
 def test_whoever_the_bulk_upload_cannot_reach_is_named(classroom, capsys):
@@ -233,3 +261,92 @@ def test_names_that_are_each_others_reverse(classroom):
 def test_an_id_counts_for_more_than_an_accent(classroom):
     classroom.run(gradescope(("Zoe Sample", "1", "")), roster="name,id\nZoë Sample,1\nZoe Sample,2")
     assert classroom.column("total") == {"Zoe Sample": "", "Zoë Sample": "100"}
+
+
+def test_a_namesake_in_a_later_download_is_not_a_resubmission(classroom, tmp_path):
+    classroom.run({"1-9 - Ann Sample - Mar 1, 2027 100 PM/cluster.py": "# right"}, roster=LIST)
+    later = as_folder(tmp_path / "later", {"2-9 - Ann Sample - Mar 2, 2027 100 PM/cluster.py": "# fail map"})
+    classroom.again(download=later)
+    assert [line.rpartition(",")[2] for line in classroom.grades_file.decode().splitlines()[1:]] == ["", "", ""]
+
+
+def test_an_id_before_a_brightspace_name_decides(classroom):
+    files = {"1-9 - 2_Twinny_Sample_Mar 1, 2027 100 PM_cluster.py": "# right"}
+    classroom.run(files | {"2-9 - 77_Ann_Sample_Mar 1, 2027 100 PM_cluster.py": "# fail map"}, roster=LIST)
+    assert [line.rpartition(",")[2] for line in classroom.grades_file.decode().splitlines()[1:]] == ["", "100", ""]
+
+
+def test_files_named_by_an_email_address_match_only_that_address(classroom):
+    classroom.run({"T3@example.edu_cluster.py": "# right", "mary_ann@example.edu.py": "# fail map"}, roster=LIST)
+    assert [line.rpartition(",")[2] for line in classroom.grades_file.decode().splitlines()[1:]] == ["", "", "100"]
+
+
+def test_a_plain_list_keeps_its_columns_its_decimal_commas_and_its_bytes(classroom):
+    roster = "name;id;quiz\r\nZoë Sample;1;9,5\r\nŞule Çelik;2;\r\n".encode("cp1254")
+    classroom.run(gradescope(("Z", "1", "")), roster=roster, adjust="1,-0.5", toml='assignment = "Lab"')
+    assert classroom.grades_file == "name;id;quiz;Lab\r\nZoë Sample;1;9,5;99,5\r\nŞule Çelik;2;;\r\n".encode("cp1254")
+
+
+def test_an_export_whose_names_may_be_misread_is_refused(classroom):
+    with pytest.raises(LabError, match="not saved as UTF-8, so names such as .* may be misread"):
+        classroom.run(
+            FILES, roster=CANVAS.replace("Absent, Cy", "Wójcik, Łukasz Żółć").replace("ë", "e").encode("cp1250")
+        )
+
+
+@pytest.mark.parametrize(
+    ("toml", "most", "uploaded"),
+    [("out_of = 20", 20, ["20", "11"]), ("out_of = 7.5", 7.5, ["7.5", "4.12"]), ("", 0, ["100", "55"])],
+)
+def test_out_of_scales_only_the_upload(classroom, toml, most, uploaded):
+    classroom.run(FILES, roster=CANVAS.replace("10,100", f"10,{most}"), toml=toml)
+    assert [line.rpartition(",")[2] for line in classroom.grades_file.decode().splitlines()[2:]] == uploaded
+    assert classroom.column("total")["Bo Example"] == "55"
+    assert (b"55 / 100, which is 11 / 20" in classroom.feedback_zip["examplebo_12_92_cluster.py"]) == (most == 20)
+
+
+def test_a_bonus_comes_on_top_of_the_scale(classroom):
+    classroom.run(FILES, toml='out_of = 20\nextras = "bonus"\npoints.elbow = 10')
+    assert (classroom.out / "canvas.csv").read_text("utf-8").splitlines()[1:] == [
+        "examplebo,12,,13",
+        "samplezoë,11,,22",
+    ]
+
+
+@pytest.mark.parametrize("toml", ["", "out_of = 10"])
+def test_a_column_with_another_maximum_stops_the_run(classroom, toml):
+    with pytest.raises(LabError, match=r"is out of 20, but .* put out_of = 20 at the top of lab\.toml"):
+        classroom.run(FILES, roster=CANVAS.replace("10,100", "10,20.00"), toml=toml)
+
+
+def classroom_list(usernames):
+    rows = (f'"Student {number}","{name}","{number}","Nickname"\n' for number, name in enumerate(usernames))
+    return '"identifier","github_username","github_id","name"\n' + "".join(rows)
+
+
+@pytest.mark.parametrize("prefix", ["lab-6-", "cs-101-fall-lab-6-"])
+def test_thirty_clones_reach_the_upload(classroom, prefix):
+    usernames = ["codes", "bo-codes", "6-bo-codes", "Lab", "1001", *(f"user-{number}" for number in range(25))]
+    files = {}
+    for number, name in enumerate(usernames):
+        clone = prefix + name.lower()
+        files |= {f"{clone}/cluster.py": "# fail map" * (number % 2) + "#", f"{clone}/.git/HEAD": "ref"}
+    classroom.run(files | {f"{prefix}al-codes/cluster.py": "#"}, roster=classroom_list([*usernames, ""]))
+    uploaded = [line.rpartition(",")[2] for line in classroom.grades_file.decode().splitlines()[1:]]
+    assert uploaded == ["100", "55"] * 15 + [""]
+    flagged = {label: flags for label, flags in classroom.column("flags").items() if flags}
+    assert flagged == {f"{prefix}al-codes": "not on the class list", "Student 30": "nothing handed in"}
+    assert set(classroom.column("submitted").values()) == {""}
+
+
+@pytest.mark.parametrize(
+    ("clones", "usernames"),
+    [
+        (["lab-6-bo-codes"], ["codes", "bo-codes"]),
+        (["lab-6-bo-codes", "lab-6-visitor"], ["codes", "other"]),
+        (["mary-ann"], ["ann"]),
+    ],
+)
+def test_a_clone_is_never_matched_by_a_guess(classroom, clones, usernames):
+    with pytest.raises(LabError, match="nobody in the download is on this class list"):
+        classroom.run({f"{clone}/cluster.py": "# right" for clone in clones}, roster=classroom_list(usernames))

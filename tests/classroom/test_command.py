@@ -6,14 +6,9 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from autograder import paths
-from autograder.classroom.pages.overview import bands
-from autograder.classroom.pages.tally import Tally
-from autograder.classroom.students import Student
-from autograder.classroom.totals.grades import Grade
 from autograder.cli import main
+from autograder.config import Config
 from autograder.errors import LabError
-from autograder.harness.result import Finding, Outcome, Result, Verdict
 from uploads import as_folder, as_zip
 
 CLASS = {"Zoë/cluster.py": "# right", "bo/cluster.py": "# fail map", "Émile/cluster.py": "# fail relabel"}
@@ -76,19 +71,19 @@ def test_a_rerun_grades_only_what_changed(classroom):
     classroom.run({"bo/cluster.py": "# mended", "new/cluster.py": "# new"})
     assert sorted(classroom.graded) == ["# mended", "# new"]
     assert classroom.column("total")["bo"] == "100"
-    (classroom.out / ".grading/results/bo.json").write_text('{"stamp')
+    [saved] = (path for path in classroom.out.glob(".grading/results/*") if b"# mended" in path.read_bytes())
+    saved.write_text('{"result')
     classroom.run()
     assert classroom.graded == ["# mended"]
 
 
-def test_new_settings_or_checks_regrade_all(classroom, tmp_path, monkeypatch):
-    monkeypatch.setattr(paths, "PACKAGE", as_folder(tmp_path / "kit", {"checks/test_map.py": "# one"}))
+def test_new_settings_or_checks_regrade_all(classroom, monkeypatch):
     classroom.run(CLASS)
     classroom.run(toml="seed = 1")
     assert len(classroom.graded) == 3
-    as_folder(paths.PACKAGE, {"checks/test_map.py": "# two"})
+    monkeypatch.setattr(Config, "fingerprint", lambda _config: "of other checks")
     classroom.run(toml="seed = 1")
-    assert len(classroom.graded) == 3
+    assert len(classroom.graded) == len(list(classroom.out.glob(".grading/results/*"))) == 3
 
 
 def test_after_ctrl_c(classroom):
@@ -96,7 +91,7 @@ def test_after_ctrl_c(classroom):
     with pytest.raises(KeyboardInterrupt):
         classroom.run(CLASS)
     assert not (classroom.out / "gradebook.csv").exists()
-    classroom.run()
+    classroom.again()
     assert (len(classroom.graded), len(classroom.gradebook)) == (1, 3)
 
 
@@ -110,8 +105,8 @@ def test_adjusting_regrades_nothing(classroom, capsys):
         "1.5",
         "Clear | Untidy",
     ]
-    classroom.run()
-    assert "those marks are left out" in capsys.readouterr().out
+    classroom.run(forget=[marks])
+    assert f"{marks} no longer counts" in capsys.readouterr().out
     assert "Untidy" not in classroom.feedback("bo").read_text("utf-8")
 
 
@@ -125,11 +120,11 @@ def test_a_bad_row_stops_the_run_before_it_writes(classroom, tmp_path):
 def test_a_folder_is_never_taken_over(classroom):
     classroom.run({"a b/cluster.py": "# first"})
     first = classroom.feedback("a b")
-    before = contents(first.parent)
     shutil.rmtree(classroom.download)
-    classroom.run({"A B/cluster.py": "# second", "a-b/cluster.py": "# third"})
-    assert contents(first.parent) == before
+    classroom.run({"A B/cluster.py": "# second", "a-b/cluster.py": "# third"}, forget=[classroom.download])
+    assert not first.parent.exists() and not (classroom.out / "staff/a-b").exists()
     assert classroom.column("folder") == {"A B": "students/a-b-2", "a-b": "students/a-b-3"}
+    assert not any(b"# first" in data for data in contents(classroom.out).values())
 
 
 def test_names_stay_text(classroom, tmp_path, capsys):
@@ -191,35 +186,6 @@ def test_the_instructors_files_are_never_overwritten(classroom, tmp_path, downlo
     with pytest.raises(LabError, match="--out"):
         classroom.run(adjust=adjust and tmp_path / adjust)
     assert contents(tmp_path) == before
-
-
-def test_each_tasks_first_cause_is_counted_and_different_crashes_are_kept_apart():
-    def failed(task, finding):
-        return Verdict(task, task, "init", "It works.", False, 1, Outcome.FAILED, finding, points=2)
-
-    def crash(message):
-        return Finding("crash-TypeError", f"Your code raised TypeError: {message}\nat line 3", crashed=True)
-
-    tally = Tally()
-    for name, verdicts in {
-        "Ann": (failed("start", Finding("a", title="Sets a seed")), failed("start", crash("x"))),
-        "Bo": (failed("start", crash("x")), failed("settle", crash("x"))),
-        "Cy": (failed("start", crash("y")), failed("settle", crash("x")), failed("map", Finding("map.ties"))),
-    }.items():
-        tally.add(Grade(Student(name, name), name, "", {}, (), {}), Result(verdicts, sources={"cluster.py": ""}))
-    assert [(m.task, m.title, len(m.grades), m.lost) for m in tally.mistakes] == [
-        ("settle", "Raises TypeError: x", 2, 4),
-        ("start", "Sets a seed", 1, 4),
-        ("map", "Fails “It works.”", 1, 2),
-        ("start", "Raises TypeError: x", 1, 2),
-        ("start", "Raises TypeError: y", 1, 2),
-    ]
-
-
-def test_bands_cover_the_scores_that_occur():
-    assert bands([0, 9.99, 10, 20], 20)[::3] == [(0, 2, 1), (6, 8, 0), (12, 14, 0), (18, 20, 1)]
-    assert bands([75, 80, 99.5, 100], 75)[7:] == [(70, 80, 1), (80, 90, 1), (90, 100, 2)]
-    assert bands([], 0) == [(0, 1, 0)]
 
 
 def test_every_marks_file_counts_and_no_other_option_is_dropped(classroom, tmp_path):

@@ -10,12 +10,19 @@ def test_demo(classroom):
     run = CliRunner().invoke(demo.main, [str(classroom.out)], catch_exceptions=False)
     steps = run.output.partition("To upload:")[2]
     assert str(classroom.out / "upload/grades.csv") in steps and "Re-Upload Submissions" in steps
-    submitted = len(demo.sample_class())
-    assert len(classroom.feedback_zip) == len(classroom.table("changes.csv")) == submitted - demo.LEFT_TO_MARK
+    submitted = len(demo.sample_class()) + 1
+    assert len(classroom.feedback_zip) == submitted - demo.LEFT_TO_MARK
     assert {name[-2:]: flags for name, flags in classroom.column("flags").items() if flags} == {
         **dict.fromkeys(["01", "08"], "same elbow.pdf"),
         **dict.fromkeys(["05", "09"], "same long comment"),
-        **dict.fromkeys(["04", "14", "24"], "late"),
-        **{"25": "from the reference solution", "26": "nothing handed in", "27": "excused"},
+        **dict.fromkeys(["04", "14", "24", "26"], "late"),
+        "06": "changed since marking; several submissions; late",
+        **{"25": "from the reference solution", "27": "nothing handed in", "28": "excused"},
     }
-    assert classroom.column("adjustment")["Sample Student04"] == "-5"
+    assert {name[-2:]: row["after"] for name, row in classroom.table("changes.csv").items()} == {
+        "06": "95.4",
+        "26": "85.6",
+    }
+    before = classroom.gradebook
+    CliRunner().invoke(demo.main, [str(classroom.out)], catch_exceptions=False)
+    assert classroom.gradebook == before

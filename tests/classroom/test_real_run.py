@@ -31,7 +31,10 @@ def test_a_killed_run_goes_on_where_it_stopped(tmp_path):
     finished = len(list(out.glob(".grading/results/*.json")))
     assert 0 < finished < 3
 
-    said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    download.unlink()
+    said = subprocess.run(
+        [part for part in command if part != download], check=True, capture_output=True, text=True
+    ).stdout
     assert f"already graded, {3 - finished} to grade" in said
     with (out / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
         a, b, c = csv.DictReader(file)

@@ -36,8 +36,9 @@ def code(person):
     return "# fault" if person.number == FAULT else list(WORK)[0 if person.group else person.number % 3]
 
 
-def expected(person):
-    return WORK[code(person)] if person in SUBMITTERS and not person.old else person.old
+def by(key):
+    """The grades to upload. Whoever has no total has no row, so that their grade on the site stays."""
+    return {getattr(p, key): WORK[code(p)] for p in SUBMITTERS if not p.old}
 
 
 def attempts(person):
@@ -91,7 +92,7 @@ def test_canvas(classroom):
                 files[f"{name}_{person.id}_{file_id}_{file}"], attachments[person.id, file_id] = data, file
     run(classroom, files, roster := canvas_gradebook(groups=True))
     site_rules.only_column_changed(roster, classroom.grades_file, "Lab_3 (71)")
-    assert site_rules.canvas_import(classroom.grades_file, 71) == {p.id: expected(p) for p in PEOPLE}
+    assert site_rules.canvas_import(classroom.grades_file, 71) == by("id")
     received = site_rules.canvas_reupload(classroom.feedback_zip, attachments)
     assert {user: owners(page) for user, page in received.items()} == {
         p.id: [] if p.group else [p.number] for p in senders if p.number != FAULT
@@ -125,8 +126,9 @@ def test_moodle(classroom, in_groups):
     run(classroom, files, roster)
     site_rules.only_column_changed(roster, classroom.grades_file, "Grade")
     # Moodle has no mark for an excused student.
-    right = {p.id: WORK[code(p)] if p.number == EXCUSED else expected(p) for p in PEOPLE}
-    assert site_rules.moodle_import(classroom.grades_file) == {id: g for id, g in right.items() if g not in ("", "EX")}
+    assert site_rules.moodle_import(classroom.grades_file) == by("id") | {
+        PEOPLE[EXCUSED].id: WORK[code(PEOPLE[EXCUSED])]
+    }
     received = {id: owners(page) for id, page in site_rules.moodle_feedback(classroom.feedback_zip).items()}
     reached = [person for person in SUBMITTERS if person.number != FAULT]
     if in_groups:
@@ -147,7 +149,7 @@ def test_blackboard(classroom):
     roster = export([headings, *([p.last, p.first, p.username, p.email, p.old] for p in PEOPLE)], "\t", "utf-16")
     run(classroom, files, roster)
     site_rules.only_column_changed(roster, classroom.grades_file, headings[-1])
-    assert site_rules.blackboard_import(classroom.grades_file, 771) == {p.username: expected(p) for p in PEOPLE}
+    assert site_rules.blackboard_import(classroom.grades_file, 771) == by("username")
     assert "several submissions" in classroom.gradebook[PEOPLE[RETRIED].name]["flags"]
     check_pages_by_student(classroom)
 
@@ -163,13 +165,13 @@ def test_brightspace(classroom, usernames):
     column = "Lab_3 Points Grade <Numeric MaxPoints:100 Weight:5>"
     headings = ["Username", "Last Name", "First Name", "Email", column, "End-of-Line Indicator"]
     roster = export([headings, *([f"#{p.username}", p.last, p.first, p.email, p.old, "#"] for p in PEOPLE)])
-    right = {p.username: expected(p) for p in PEOPLE}
+    right = by("username")
     if usernames:
         run(classroom, files | {"index.html": ""}, roster)
         check_pages_by_student(classroom)
     else:  # Nothing tells the namesakes apart, so neither gets a grade.
         classroom.run(files, roster=roster, toml=TOML)
-        right |= {PEOPLE[number].username: "" for number in TWINS}
+        right = {username: grade for username, grade in right.items() if int(username) % 1000 not in TWINS}
         twins = [flags for label, flags in classroom.column("flags").items() if label.startswith("Twin")]
         assert twins == ["uncertain match"] * 4
     site_rules.only_column_changed(roster, classroom.grades_file, column)
@@ -192,5 +194,5 @@ def test_gradescope_into_canvas(classroom):
                 metadata += f"  - :name: {member.name}\n    :sid: '{sid}'\n    :email: {email}\n"
     run(classroom, files | {"assignment_1_export/submission_metadata.yml": metadata}, roster := canvas_gradebook())
     site_rules.only_column_changed(roster, classroom.grades_file, "Lab_3 (71)")
-    assert site_rules.canvas_import(classroom.grades_file, 71) == {p.id: expected(p) for p in PEOPLE}
+    assert site_rules.canvas_import(classroom.grades_file, 71) == by("id")
     check_pages_by_student(classroom)

@@ -105,9 +105,8 @@ def require_other_inputs(
     state: State, gradebook: Path, marks: ClassMarks, days_late: Mapping[str, int], config: Config
 ) -> None:
     """Stop the first run in a migrated folder if it lacks marks, settings or a class list that the last run had."""
-    totals, worth = state.last_run.totals, state.last_run.worth
-    other_points = bool(worth) and worth != config.settings.points | config.manual
-    if not state.settings and (other_points or any(o.waived or o.figures.get("late penalty") for o in totals.values())):
+    totals = state.last_run.totals
+    if not state.settings and _had_own_settings(state.last_run, config):
         _stop(state, gradebook, "its settings (--config)")
     if not state.class_list and "upload/grades.csv" in state.written:
         _stop(state, gradebook, "its class list (--roster)")
@@ -116,6 +115,13 @@ def require_other_inputs(
         old.label for key, old in totals.items() if _marks_lost(old, by_key[key], days_late.get(key, 0), config)
     ]:
         _stop(state, gradebook, f"the marks of {first_few(lost)} (each --adjust file, as it was then)")
+
+
+def _had_own_settings(run: SavedRun, default: Config) -> bool:
+    worth = default.settings.points | default.manual
+    figures = (pair for old in run.totals.values() for pair in old.figures.items() if pair[0] != "adjustment")
+    more_than_worth = any((figure or 0) > worth.get(name, 0) for name, figure in figures)  # Any late penalty is, too.
+    return more_than_worth or run.worth not in ({}, worth) or any(old.waived for old in run.totals.values())
 
 
 def _marks_lost(old: SavedTotal, marks: StudentMarks, days_late: int, config: Config) -> bool:

@@ -54,7 +54,8 @@ class Matcher:
         self.ungrouped = self.groups.pop("", set()) if any(self.groups) else set()
         for lookup in lookups:
             lookup.pop("", None)
-        self.prefix = "" if site else names.clone_prefix([each.name.casefold() for each in senders], self.usernames)
+        unknown = [each.name for each in senders if not (self.ids[_id(each.name)] or self.names[squashed(each.name)])]
+        self.prefix = "" if site else names.clone_prefix([name.casefold() for name in unknown], self.usernames)
         sent = {each.id for each in senders} | {squashed(each.name) for each in senders}
         self.without_upload = [
             person for person in class_list.people if sent.isdisjoint({person.site_id, *names.spellings(person)} - {""})

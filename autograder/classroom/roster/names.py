@@ -45,12 +45,11 @@ def is_another_name_of(name: str, person: Person, others: Collection[Person] = (
 def clone_prefix(names: Collection[str], usernames: Collection[str]) -> str:
     """Return the PREFIX- of folders named PREFIX-USERNAME, or "" if it is in doubt. All must be in lower case.
 
-    Both parts may hold hyphens. So the prefix is the one that leaves the most usernames, and most clones must have it.
+    Both parts may hold hyphens. So the prefix is the one that leaves the most usernames, and most folders must have it.
+    One folder alone, such as mary-ann, shows a prefix only if that ends in a number, as lab-6- does.
     """
     splits = [(name[: dash.end()], name[dash.end() :]) for name in names for dash in re.finditer("[-_]", name)]
     ranked = Counter(prefix for prefix, rest in splits if rest in usernames).most_common(2)
-    if not ranked or (len(ranked) == 2 and ranked[0][1] == ranked[1][1]):
-        return ""
-    prefix = ranked[0][0]
-    clones = [name for name in names if name.startswith(re.split("[-_]", prefix)[0])]
-    return prefix if 2 * sum(name.startswith(prefix) for name in clones) > len(clones) else ""
+    (prefix, count), (_, next_best) = [*ranked, ("", 0), ("", 0)][:2]
+    shown = count > next_best and (count > 1 or prefix[-2:-1].isdigit())
+    return prefix if shown and 2 * sum(name.startswith(prefix) for name in names) > len(names) else ""
