@@ -94,10 +94,12 @@ def test_merging_joins_the_bins_that_add_the_least_error():
 @pytest.mark.parametrize("k", [8, 16])
 def test_error_is_within_two_percent_of_scikit_learn(k, contrast):
     from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
     before = (load(CAFE)[::2, ::2] * contrast).round()
     recolored(before, k)
-    model = KMeans(k, random_state=0).fit(before.reshape(-1, 3))
+    with threadpool_limits(1):  # Threads that wait for each other only use up processor time.
+        model = KMeans(k, random_state=0).fit(before.reshape(-1, 3))
     theirs = model.cluster_centers_.round()[model.labels_].reshape(before.shape)
     assert np.sum((before - load()) ** 2) <= 1.02 * np.sum((before - theirs) ** 2)
 

@@ -1,5 +1,6 @@
 """segment.py, run as a program with the reference class."""
 
+import functools
 import re
 import sys
 
@@ -9,6 +10,7 @@ from PIL import Image
 
 import cluster
 import segment
+from labtools import pictures
 from labtools.script import InputError
 
 # Computed with a separate NumPy loop: the size and label of each cluster, at k = 4 and then k = 2.
@@ -20,10 +22,13 @@ KNOWN = [
     (6757, 105.8, 108.3, 62.7),
     (4337, 182.1, 193.3, 207.2),
 ]
+read_once = functools.cache(pictures.read)  # Decoding the photo takes longer than most of these tests.
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(pictures, "read", read_once)
+
     def run(*args):
         monkeypatch.setattr(sys, "argv", ["segment.py", "--out", str(tmp_path / "out"), *map(str, args)])
         return segment.main(), capsys.readouterr().out
