@@ -5,12 +5,18 @@ import re
 
 import pytest
 
-from autograder import paths
 from autograder.errors import LabError
 from classroom import weak_work
 from uploads import as_zip
 
 MANUAL = "[manual]\ncomment = 3\nstyle = 5\n"
+RUBRIC = """
+[manual.comment]
+points = 3
+rubric.missing = { points = -3, text = "There is no comment." }
+rubric.why = { points = -2, text = "It does not say why." }
+rubric.repeats = { points = -1, text = "It does not mention repeats." }
+"""
 NAMES = [f"sample{number:02}" for number in range(30)]
 MARKUP = "=1+1;@x<!--<script><img src=x onerror=alert(1)>\"'"
 
@@ -65,17 +71,9 @@ def test_a_groups_page_has_no_single_members_mark(classroom):
     assert b"2 / 3" in page and b"4 / 5" not in page and b"1 / 5" not in page and b"leaves out" in page
 
 
-def the_kits_rubric():
-    """The example in lab.toml, uncommented."""
-    lines = re.findall(
-        r"^# (\[manual\.comment\]|points = 3|rubric\..*)", paths.default_config().read_text("utf-8"), re.M
-    )
-    return "\n".join(lines)
-
-
 def test_two_markers_mark_a_class_clear_the_queue_and_regrade(tab, other_tab, classroom, tmp_path, monkeypatch):
     weak_work.install(classroom, monkeypatch)
-    toml, weak = the_kits_rubric(), NAMES[4:8]
+    toml, weak = RUBRIC, NAMES[4:8]
     files = {f"{name}/cluster.py": weak_work.with_map("fail map") if name in weak else "# right" for name in NAMES}
     classroom.run(files | {f"{name}/elbow.pdf": "%PDF" for name in (weak[0], NAMES[9])}, toml=toml)
     keys = {0: "f", 1: "w", 2: "we"}  # Full marks, the second item, and the second and third.

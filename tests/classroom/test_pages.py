@@ -5,6 +5,11 @@ import shutil
 import pypdfium2
 import pytest
 
+from autograder.classroom.pages.overview import bands
+from autograder.classroom.pages.tally import Tally
+from autograder.classroom.students import Student
+from autograder.classroom.totals.grades import Grade
+from autograder.harness.result import Finding, Outcome, Result, Verdict
 from classroom import weak_work
 from uploads import as_zip
 
@@ -41,7 +46,7 @@ def test_the_report(page):
     assert texts(page, ".mistake h3") == ["A wrong map map", "A wrong relabel relabel"]
     assert texts(page, ".mistake:first-child a") == [MARKUP, "bo"]
     assert texts(page, "#people h3") == ["grader fault 1", "ambiguous files 1", "not graded 1"]
-    assert texts(page, "#people a") == ["cy", "Dée"]
+    assert texts(page, "#people ul a") == ["cy", "Dée"]
     assert texts(page, "#strays code") == [f"{MARKUP}.txt"]
     assert page.locator("img").count() == 0
 
@@ -75,7 +80,7 @@ def test_feedback_stands_alone(page, classroom, tmp_path):
     assert MARKUP in page.inner_text("pre")
     assert page.locator(".code li").all_text_contents() == CODE.splitlines()
     assert texts(page, "#first h3") == ["A wrong map"] and "`" not in page.inner_text("body")
-    page.click("#first >> text=cluster.py, line 3")
+    page.click("#first >> text=cluster.py, lines 3 to")
     assert texts(page, ":target") == ["def map(self):"]
     colour = "element => getComputedStyle(element).color"
     assert page.locator(".code .k").first.evaluate(colour) != page.locator("h1").evaluate(colour)
@@ -105,9 +110,9 @@ def test_only_staff_see_hidden_messages(tab, classroom):
 
 def test_a_flag_says_what_was_done_and_namesakes_differ(tab, classroom):
     files = {"twin_LATE_11_1_cluster.py": "# one", "twin_LATE_12_2_cluster.py": "# two"}
-    classroom.run(files, adjust="11,-5,A day late.")
+    classroom.run(files, adjust="student,points,dealt with,marker\n11,-5,late,Marker A\n12,-5,,")
     tab.goto((classroom.out / "index.html").as_uri())
-    assert texts(tab, "#people li li") == ["twin (11) Action taken: -5 by hand. A day late.", "twin (12)"]
+    assert texts(tab, "#people li li") == ["twin (11) Action taken: Marker A has dealt with it.", "twin (12)"]
     tab.goto(classroom.feedback("twin (12)").as_uri())
     assert texts(tab, "h1, .flag") == ["twin (12)", "late"]
 
@@ -141,7 +146,7 @@ def test_a_repair_shows_its_line_and_only_staff_see_its_edit(tab, weak_class):
     edit = ["- min(best, indx)", "+ min(best, index)"]
     for page, shown in {weak_class.staff_page("ann"): edit, weak_class.feedback("ann"): []}.items():
         tab.goto(page.as_uri())
-        assert texts(tab, "#task-map summary b, .credit .number") == ["33.76 / 45", "+16.88", "+16.88"]
+        assert texts(tab, "#task-map summary b, .credit .number") == ["33.75 / 45", "+16.88", "+16.87"]
         assert "changing one name on line" in tab.inner_text(".credit")
         assert (texts(tab, ".highlighted"), texts(tab, "del, ins")) == ([weak_work.BODY[2].strip()], shown)
     assert "index)" not in weak_class.feedback("ann").read_text("utf-8").partition('id="cluster.py"')[0]
@@ -164,7 +169,7 @@ def test_the_report_on_paper(page):
     )
     assert right_edges == sorted(set(right_edges)) and right_edges[-1] <= 680
     page.evaluate("document.querySelector('tbody tr:last-child').style.breakBefore = 'page'")
-    last_page = list(pypdfium2.PdfDocument(page.pdf()))[-1].get_textpage().get_text_range()
+    last_page = list(pypdfium2.PdfDocument(page.pdf()))[-1].get_textpage().get_text_range().replace("\r\n", "")
     assert "adjustment" in last_page and "flags" in last_page and "ann" not in last_page
 
 
@@ -183,7 +188,8 @@ def test_the_marks_panel_covers_nothing_on_paper_or_at_double_size(tab, classroo
 
 
 def test_search_finds_logins_and_says_when_nothing_matches(tab, classroom):
-    roster = 'Student,ID,SIS User ID,SIS Login ID,Section\n"Lee, Ann",11,A0042,alee7,1\n"Chan, Bo",12,A0043,bchan,1'
+    roster = "Student,ID,SIS User ID,SIS Login ID,Section,k-means lab (7)\n"
+    roster += '"Lee, Ann",11,A0042,alee7,1,\n"Chan, Bo",12,A0043,bchan,1,'
     classroom.run({"leeann_11_1_cluster.py": "# one", "chanbo_12_2_cluster.py": "# two"}, roster=roster)
     tab.goto((classroom.out / "index.html").as_uri())
     for words, found in {"ALEE7": 1, "a0043": 1, "a004": 2, "nobody": 0}.items():
@@ -203,3 +209,32 @@ def test_feedback_has_the_times_and_both_totals_under_the_labs_title(tab, classr
     assert texts(tab, "#total, #staff .sentence") == ["50 / 100 10 / 20 in the gradebook", "Agreed by email."]
     for path in (*classroom.out.glob("*.html"), classroom.feedback("ann"), classroom.staff_page("ann")):
         assert "<title>Lab 6: " in (html := path.read_text("utf-8")) and "k-means lab" not in html
+
+
+def test_crashes_are_told_apart_by_their_messages(config):
+    def failed(task, finding):
+        return Verdict(f"{task}.works", task, task, "It works.", False, 1, Outcome.FAILED, finding, points=2)
+
+    def crash(message):
+        return Finding("crash-TypeError", f"Your code raised TypeError: {message}\nat line 3", crashed=True)
+
+    tally = Tally(config)
+    for name, verdicts in {
+        "Ann": (failed("start", Finding("a", title="Sets a seed")), failed("start", crash("x"))),
+        "Bo": (failed("start", crash("x")), failed("start", crash("x")), failed("settle", crash("x"))),
+        "Cy": (failed("start", crash("y")), failed("settle", crash("x")), failed("map", Finding("map.ties"))),
+    }.items():
+        tally.add(Grade(Student(name, name), name), Result(verdicts, sources={"cluster.py": ""}))
+    assert [(m.where, m.title, len(m.grades), m.lost) for m in tally.mistakes] == [
+        ("start", "Raises TypeError: x", 2, 6),
+        ("settle", "Raises TypeError: x", 2, 4),
+        ("map", "Fails “It works.”", 1, 2),
+        ("start", "Raises TypeError: y", 1, 2),
+        ("start", "Sets a seed", 1, 2),
+    ]
+
+
+def test_bands_cover_the_scores_that_occur():
+    assert bands([0, 9.99, 10, 20], 20)[::3] == [(0, 2, 1), (6, 8, 0), (12, 14, 0), (18, 20, 1)]
+    assert bands([75, 80, 99.5, 100], 75)[7:] == [(70, 80, 1), (80, 90, 1), (90, 100, 2)]
+    assert bands([], 0) == [(0, 1, 0)]

@@ -13,9 +13,9 @@ from autograder.harness.scoring import task_points
 
 class CellReader:
     def __init__(self, config: Config) -> None:
-        lab = config.lab
+        assignment = config.assignment
         self._config, self._manual, self._rubrics = config, config.manual, config.rubrics
-        self._tasks = {task.name: task_points(task, lab) for task in lab.tasks}
+        self._tasks = {task.name: task_points(task, assignment) for task in assignment.tasks}
         self._most = sum(self._tasks.values()) + sum(self._manual.values())
 
     def marks(self, row: Row) -> list[Mark]:

@@ -20,6 +20,7 @@ class Pages:
         self._graded, self._config = graded, config
         self._shown = for_students(graded.result, config)
         self._pictures = rendering.fragment("pictures.html", pictures=graded.result.pictures)
+        self._listings: dict[tuple[str, frozenset[int]], Markup] = {}
 
     def for_student(self, grade: Grade) -> bytes:
         shown = [flag for flag in grade.flags if flag in (*self._shown.flags, *flags.FOR_STUDENTS)]
@@ -59,12 +60,15 @@ class Pages:
                 _section(each, marks.find(Kind.TASK, each.task.name), not result.faulty, staff) for each in reports
             ],
             pictures=self._pictures,
-            listings={
-                name: rendering.code(source, tasks.highlighted(reports, name), name=name)
-                for name, source in work.sources.items()
-            },
+            listings={name: self._listing(name, tasks.highlighted(reports, name)) for name in work.sources},
             **values,
         )
+
+    def _listing(self, name: str, highlighted: frozenset[int]) -> Markup:
+        """The student's page and the staff's nearly always highlight the same lines."""
+        if (name, highlighted) not in self._listings:
+            self._listings[name, highlighted] = rendering.code(self._graded.work.sources[name], highlighted, name=name)
+        return self._listings[name, highlighted]
 
 
 @lru_cache(maxsize=256)

@@ -25,7 +25,8 @@ Json = dict[str, Any]
 def card(graded: GradedWork, config: Config) -> bytes:
     """Return what a marker reads. It is HTML inside JSON, so that the browser parses only the card that is shown."""
     result, work = graded.result, graded.work
-    reports = [] if result.faulty else list(tasks.reports(result, work, config.assignment))
+    every = [] if result.faulty else tasks.reports(result, work, config.assignment)
+    reports = [each for each in every if any(check.verdict.finding for check in each.checks)]
     flagged_tasks = remarks.flagged_tasks(result)
     flagged = {task for names in flagged_tasks.values() for task in names}
     excerpts = [

@@ -66,12 +66,12 @@ def json_in_script(html: str) -> str:
 def code(source: Source, highlighted: Container[int], *, name: str = "", numbers: Sequence[int] = ()) -> Markup:
     """Return the lines with these numbers, or else the whole file. Given the file's name, each line has an id."""
     # A loop in a template would take most of a rerun's time.
-    items = []
+    items, name = [], str(escape(name))
     for number in numbers or range(1, len(source.lines) + 1):
         line = source.lines[number - 1]
         indent = len(match[1]) if (match := INDENT.match(line)) else 0
         classes = ("own " * (number in source.own) + "highlighted" * (number in highlighted)).strip()
-        attributes = f' id="{escape(name)}-{number}"' if name else ""
+        attributes = f' id="{name}-{number}"' if name else ""
         attributes += f' class="{classes}"' if classes else ""
         attributes += f' style="--indent:{indent}"' if indent else ""
         items.append(f'<li data-line="{number}"{attributes}>{line}</li>\n')

@@ -34,8 +34,9 @@ def reports(result: Result, work: Work, assignment: Assignment) -> Iterator[Task
             yield _report(task, verdicts, credits, work.sources)
 
 
-def highlighted(reports: Sequence[TaskReport], file: str) -> set[int]:
-    return {line for each in reports for place in each.highlighted if place.file == file for line in place.lines}
+def highlighted(reports: Sequence[TaskReport], file: str) -> frozenset[int]:
+    places = (place for each in reports for place in each.highlighted if place.file == file)
+    return frozenset(line for place in places for line in place.lines)
 
 
 def _report(
