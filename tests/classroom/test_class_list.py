@@ -177,8 +177,8 @@ def test_what_moodle_will_skip_is_said(classroom, capsys):
 RUSSIAN = (
     "Идентификатор,Полное имя,Адрес электронной почты,Статус,Группа,Оценка,Максимальная оценка,"
     "Оценка может быть изменена,Последнее изменение (ответ),Последнее изменение (оценка),Отзыв в виде комментария\n"
-    'Участник 1,Анна Пример,a@example.edu,Сдано,Синие,,"100,00",Да,"воскресенье, 14 июня 2026, 18:00",-,Старый\n'  # noqa: RUF001
-    'Участник 2,Борис Пример,b@example.edu,Сдано,Синие,,"100,00",Нет,"воскресенье, 14 июня 2026, 18:00",-,\n'  # noqa: RUF001
+    'Участник 1,Анна Пример,a@example.edu,Сдано,Синие,,"100,00",Да,"воскресенье, 14 июня 2026, 18:00",-,Старый\n'
+    'Участник 2,Борис Пример,b@example.edu,Сдано,Синие,,"100,00",Нет,"воскресенье, 14 июня 2026, 18:00",-,\n'
 )
 
 
@@ -288,7 +288,7 @@ def test_a_plain_list_keeps_its_columns_its_decimal_commas_and_its_bytes(classro
 
 
 def test_an_export_whose_names_may_be_misread_is_refused(classroom):
-    with pytest.raises(LabError, match="not saved as UTF-8, so names such as .* may be misread"):
+    with pytest.raises(LabError, match=r"not saved as UTF-8, so names such as .* may be misread"):
         classroom.run(
             FILES, roster=CANVAS.replace("Absent, Cy", "Wójcik, Łukasz Żółć").replace("ë", "e").encode("cp1250")
         )

@@ -13,7 +13,7 @@ from autograder.settings_file import Late
 SEEDED = {"derandomize": True, "database": None, "deadline": None, "suppress_health_check": list(HealthCheck)}
 DEFAULTS = config.load()
 SCORES = {"# right": 100, "# fail map": 55, "# fail relabel": 70}
-# Each zone comes with the days on which its clocks change. Lord Howe's change by half an hour, and Santiago's at midnight.
+# The days on which each zone's clocks change. Lord Howe's move by half an hour, and Santiago's at midnight.
 CHANGES = {
     "America/New_York": ["2026-11-01", "2027-03-14"],
     "Europe/London": ["2026-10-25", "2027-03-28"],

@@ -3,9 +3,10 @@
 1. Every submission in a class, some of which hang, gets what `kmeans-lab grade` gives it alone.
 2. From the smallest class to the largest, time grows linearly and memory stays flat and under 500 MB.
 3. A rerun with other points, a waiver and marks, which rewrites every page, is at least 8 times faster.
+4. Adding one student, in a download of their own, takes no longer than such a rerun and the grading of one submission.
 
 Each class is a Canvas download with a Canvas gradebook. With --without-grading, only the work around the grading
-is measured: the submissions are given, in turn, the results of the first few.
+is measured: the submissions are given, in turn, the results of the first few, so 1,000 students take minutes.
 """
 
 import argparse
@@ -25,14 +26,14 @@ from autograder.audit.catalogue import RIGHT, WRONG
 from autograder.grading.pool import cores, grade_all
 from autograder.harness.submission import Submission
 from proofs.memory import watched
-from uploads import zipped
+from uploads import as_folder, zipped
 
 COMMAND = [sys.executable, "-m", "autograder"]
 HANG_EVERY = 25
 TOLERANCE = 1.25
 MAX_MEGABYTES = 500
 RERUN_SPEED_UP = 8
-OTHER_SETTINGS = 'waive = ["map.ties"]\npoints.map = 20\n'
+OTHER_SETTINGS = 'waive = ["map.ties"]\nout_of = 100\npoints.map = 20\n'
 WITHOUT_GRADING = """
 import itertools, pickle, sys
 from autograder import cli
@@ -73,15 +74,25 @@ def write_class(path, count):
     return path
 
 
-def grade_class(download, out, command=COMMAND, options=()):
-    roster = download.with_suffix(".csv")
-    measured = watched([*command, "grade-class", download, "--roster", roster, "--out", out, *options], every=0.1)
+def grade_class(arguments, out, students, command=COMMAND):
+    measured = watched([*command, "grade-class", *arguments, "--out", out], every=0.1)
     with (out / "upload/grades.csv").open(encoding="utf-8", newline="") as file:
         filled = [row for row in list(csv.reader(file))[2:] if row[-1]]
-    with zipfile.ZipFile(download) as sent, zipfile.ZipFile(out / "upload/feedback.zip") as returned:
-        if not len(filled) == len(returned.namelist()) == len(sent.namelist()):
+    with zipfile.ZipFile(out / "upload/feedback.zip") as returned:
+        if not len(filled) == len(returned.namelist()) == students:
             sys.exit(f"The files in {out / 'upload'} do not cover every student.")
     return measured
+
+
+def with_class_list(download):
+    return [download, "--roster", download.with_suffix(".csv")]
+
+
+def write_straggler(scratch):
+    """Return a download with the absent student's work, and how long grading that alone takes."""
+    files = RIGHT[0].submission().files
+    download = as_folder(scratch / "late", {"absent_1_99999_hand-in.zip": zipped(files)})
+    return download, watched([*COMMAND, "grade", *download.iterdir(), "--out", scratch / "straggler"], every=0.1)[0]
 
 
 def without_grading(scratch):
@@ -99,7 +110,7 @@ def scores(folder):
 
 def same_as_alone(scratch, count):
     download, out = write_class(scratch / "compared.zip", count), scratch / "together"
-    grade_class(download, out)
+    grade_class(with_class_list(download), out, count)
     with (out / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["folder"]]
     with zipfile.ZipFile(download) as opened:
@@ -120,24 +131,32 @@ def same_as_alone(scratch, count):
 
 
 def scales(scratch, sizes, command):
-    print("students  seconds  s each  rerun s  main MB  all MB")
-    measured, speed_ups = [], []
+    straggler, alone = write_straggler(scratch)
+    print("students  seconds  s each  rerun s  one more s  main MB  all MB")
+    measured, speed_ups, slow_downs = [], [], []
     for size in sorted(sizes):
         download, out = write_class(scratch / f"{size}.zip", size), scratch / f"out-{size}"
-        seconds, main, everything = grade_class(download, out, command)
+        seconds, *memory = grade_class(with_class_list(download), out, size, command)
+        download.unlink()
         (settings := scratch / "other.toml").write_text(OTHER_SETTINGS)
         (marks := scratch / "marks.csv").write_text("".join(f"sample{number:04},1,Tidy.\n" for number in range(size)))
-        rerun = grade_class(download, out, command, ["--config", settings, "--adjust", marks])[0]
-        speed_ups.append(seconds / rerun)
-        print(f"{size:8} {seconds:8.1f} {seconds / size:7.3f} {rerun:8.1f} {main:8.0f} {everything:7.0f}")
+        rerun, *rerun_memory = grade_class(["--config", settings, "--adjust", marks], out, size)
+        one_more, *last_memory = grade_class([straggler], out, size + 1)
+        main, everything = map(max, memory, rerun_memory, last_memory)
+        print(
+            f"{size:8} {seconds:8.1f} {seconds / size:7.3f} {rerun:8.1f} {one_more:11.1f} {main:8.0f} {everything:7.0f}"
+        )
         measured.append((seconds / size, everything))
+        speed_ups.append(seconds / rerun)
+        slow_downs.append(one_more / (rerun + alone))
     each, memory = (large / small for small, large in zip(measured[0], measured[-1], strict=True))
     print(f"Largest over smallest: time each {each:.2f}, memory {memory:.2f}. At most {TOLERANCE} passes.")
+    print(f"One more student over a rerun and one grading: {max(slow_downs):.2f}. At most {TOLERANCE} passes.")
     quick = True
     if command is COMMAND:
         print(f"The slowest rerun is {min(speed_ups):.1f} times faster. At least {RERUN_SPEED_UP} passes.")
         quick = min(speed_ups) >= RERUN_SPEED_UP
-    return quick and max(each, memory) <= TOLERANCE and measured[-1][1] < MAX_MEGABYTES
+    return quick and max(each, memory, *slow_downs) <= TOLERANCE and measured[-1][1] < MAX_MEGABYTES
 
 
 def main():
