@@ -61,4 +61,4 @@ class Connection:
         if not reply.error and len(reply.values) == steps:
             return None
         error = reply.error or Error(("BadReply",))
-        return crashes.crash(error, self._sources, self._assignment.libraries.helpers)
+        return crashes.crash(error, self._sources, self._assignment.given_modules)

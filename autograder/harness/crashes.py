@@ -57,7 +57,7 @@ class Crash(Failure):
         return self.kind == "StandInError"
 
 
-def crash(error: Error, sources: Mapping[str, str], helpers: str) -> Crash:
+def crash(error: Error, sources: Mapping[str, str], helpers: Sequence[str]) -> Crash:
     frames = [frame for frame in error.frames[-MAX_FRAMES:] if frame.file in sources]
     kind, message = error.kinds[0][:60], error.message[:MAX_MESSAGE]
     line = source_line(sources, frames[-1].file, frames[-1].line) if frames else ""
@@ -98,8 +98,9 @@ def _builtin(error: Error) -> str:
     return next((name for name in error.kinds if isinstance(getattr(builtins, name, None), type)), "Exception")
 
 
-def _from_message(kind: str, message: str, line: str, helpers: str) -> Diagnosis | None:
-    if kind in ("AttributeError", "ImportError", "ModuleNotFoundError") and f"'{helpers}" in message:
+def _from_message(kind: str, message: str, line: str, helpers: Sequence[str]) -> Diagnosis | None:
+    names_a_helper = any(re.search(rf"(module|from|named) '{name}[.']", message) for name in helpers)
+    if kind in ("AttributeError", "ImportError", "ModuleNotFoundError") and names_a_helper:
         return diagnoses.CHANGED_HELPER
     if kind != "AttributeError":
         return None

@@ -12,6 +12,7 @@ from autograder.harness.result import Credit, Finding, Outcome, Result, Verdict
 from autograder.harness.text import encodable
 
 WIDEST, NARROWEST = 100, 40
+LONGEST_CASE = 8000  # Characters.
 INDENT = " " * 6
 NOT_WRITTEN = "This is not written yet."
 NOT_JUDGED = "This rule could not be judged, because of another mistake."
@@ -27,7 +28,15 @@ PLAIN_MARKS = str.maketrans({"✓": "+", "✗": "x", "○": "o"})
 
 
 def explain(finding: Finding) -> str:
-    return "\n".join(filter(None, [finding.case, finding.detail, finding.hint and f"Hint: {finding.hint}"]))
+    return "\n".join(filter(None, [shown_case(finding), finding.detail, finding.hint and f"Hint: {finding.hint}"]))
+
+
+def shown_case(finding: Finding) -> str:
+    """The case, cut short if nobody could read it all. `check.py --debug` writes the whole of it."""
+    case = finding.case
+    if len(case) <= LONGEST_CASE:
+        return case
+    return f"{case[: LONGEST_CASE // 2]}\n# ... This case is too long to show whole ...\n{case[-LONGEST_CASE // 8 :]}"
 
 
 def message(verdict: Verdict) -> str:
@@ -104,7 +113,7 @@ def _check(verdict: Verdict, of_task: Sequence[Verdict]) -> Iterator[str]:
         elif verdict is [each for each in of_task if each.outcome is Outcome.NOT_JUDGED][-1]:
             yield from wrapped("A ? is a rule that could not be judged, because of the mistake above.", INDENT)
     elif text := message(verdict):
-        case = verdict.finding.case if verdict.finding and text.startswith(verdict.finding.case) else ""
+        case = shown_case(verdict.finding) if verdict.finding and verdict.outcome is not Outcome.NOT_WRITTEN else ""
         yield from (INDENT + line for line in case.splitlines())  # Code is never wrapped, so that it can be pasted.
         yield from wrapped(text.removeprefix(case).strip(), INDENT)
 

@@ -26,6 +26,7 @@ class Kind(Enum):
     PUNCTUATION = "mending the punctuation"
     STRING = "changing how a string begins"
     RESULT = "changing what is done with a result"
+    REMOVAL = "removing one statement"
     OPERATOR = "changing one operator"
     KEYWORD = "changing one keyword"
     INDENTATION = "changing the indentation"
@@ -37,7 +38,6 @@ class Kind(Enum):
     OFFSET = "counting one more or one less"
     CALL = "adding or removing one call"
     ORDER = "moving one statement"
-    REMOVAL = "removing one statement"
 
 
 class Change(NamedTuple):

@@ -142,8 +142,8 @@ def _fits(scope: Scope, name: str, after: str) -> bool:
 def _attribute(scope: Scope, name: str, before: str, after: str) -> Iterator[tuple[str, Kind]]:
     owner, error = re.search(r"(?<![\w.])(\w+)\.$", before), scope.error
     if owner and owner[1] == "self" and "self" in scope.values:
-        kind_of = type(scope.values["self"])
-        alike = [each for each in scope.own_attributes if callable(getattr(kind_of, each, 0)) == after.startswith("(")]
+        is_called = after.startswith("(")
+        alike = [each for each in scope.own_attributes if _is_callable(scope.values["self"], each) == is_called]
         kind = Kind.NAME if name in scope.own_attributes else Kind.SPELLING
         yield from ((other, kind) for other in nearest(name, alike, 8))
     elif isinstance(error, AttributeError) and error.name == name:
@@ -151,6 +151,12 @@ def _attribute(scope: Scope, name: str, before: str, after: str) -> Iterator[tup
         yield from ((other, Kind.SPELLING) for other in nearest(name, known, 12 if len(known) <= 12 else 4))
     elif owner and owner[1] in scope.values:
         yield from ((other, Kind.NAME) for other in nearest(name, _attributes(scope.values[owner[1]]), 2, 0.85))
+
+
+def _is_callable(owner: Any, attribute: str) -> bool:
+    """A property is not read, since that would run the student's code."""
+    is_property = isinstance(getattr(type(owner), attribute, None), property)
+    return not is_property and callable(getattr(owner, attribute, None))
 
 
 def _attributes(value: Any) -> list[str]:
