@@ -62,6 +62,3 @@ def reminders(folder: Path) -> list[str]:
 
     stale = "elbow.pdf is older than your last change to the code. Run `python elbow.py`, and then this again."
     return [stale] if (folder / "elbow.pdf").is_file() and elbow_is_stale(folder) else []
-
-
-PARTS = tuple(dict.fromkeys(task.part for task in TASKS))

@@ -60,15 +60,6 @@ WHY_NOT_GRADED = {
 }
 
 
-def _default() -> Assignment:
-    from autograder.config import load
-
-    return load().assignment
-
-
-_default = cache(_default)
-
-
 def read_submission(path: Path, assignment: Assignment | None = None) -> Submission:
     """Read a folder, an archive, or a lone file."""
     assignment = assignment or _default()
