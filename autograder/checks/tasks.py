@@ -58,7 +58,7 @@ DESCRIPTION = Description(
 
 
 def reminders(folder: Path) -> list[str]:
-    from labtools.setup_check import elbow_is_stale
+    from labtools.script.elbow_pdf import is_stale
 
     stale = "elbow.pdf is older than your last change to the code. Run `python elbow.py`, and then this again."
-    return [stale] if (folder / "elbow.pdf").is_file() and elbow_is_stale(folder) else []
+    return [stale] if (folder / "elbow.pdf").is_file() and is_stale(folder) else []

@@ -20,16 +20,28 @@ def start(program: str, plots: bool = False) -> None:
     # Look in the program's folder last, until it is known to hide no module. An editor may have listed it twice.
     here = os.path.realpath(program).rpartition(os.sep)[0]
     sys.path.sort(key=lambda entry: os.path.realpath(entry) == here)
-    from labtools import setup_check
+    from pathlib import Path
 
-    folder = setup_check.student_folder(program)
-    if folder and (problems := setup_check.problems(folder)):
-        sys.exit("\n".join(problems))
+    is_students = Path(here, "check.py").is_file()  # The solution's folder and the grader's have no check.py.
+    if is_students:
+        check_folder(Path(here))
     sys.path[:] = search_path
 
     from labtools.script import startup
 
-    startup.prepare(folder, plots)
+    startup.prepare(is_students, plots)
+
+
+def check_folder(folder: "Path") -> None:
+    """Exit with a line for each thing that stops the programs, and warn of changed helpers. It runs on Python 3.8."""
+    if not (folder / ".checker" / "given.json").is_file():
+        sys.exit("The hidden folder .checker is missing. Unzip the whole lab again, and copy your work into it.")
+    from autograder.home import setup_check
+
+    if problems := setup_check.problems(folder):
+        sys.exit("\n".join(problems))
+    for line in setup_check.changed_files(folder):
+        print(line, file=sys.stderr)
 
 
 def __getattr__(name: str) -> "Path":
@@ -38,6 +50,5 @@ def __getattr__(name: str) -> "Path":
         raise AttributeError(f"module 'labtools' has no attribute {name!r}")
     from pathlib import Path
 
-    from labtools import setup_check
-
-    return setup_check.assets_folder(Path(__file__).parents[1])
+    candidates = [parent / "assets" for parent in Path(__file__).parents[1:]]  # The instructor's is a level higher.
+    return next((assets for assets in candidates if (assets / "weather").is_dir()), candidates[0])

@@ -1,7 +1,5 @@
 """What lab.ipynb needs: running your programs, showing their pictures, and noticing your edits."""
 
-from __future__ import annotations
-
 import bdb
 import html
 import io
@@ -14,13 +12,12 @@ import threading
 import time
 import traceback
 from contextlib import redirect_stdout, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from IPython.display import Image, display
 
-from labtools import points, scatter, setup_check
+from labtools import check_folder, points, scatter
 from labtools.script import InputError, guard, startup
 from labtools.script.errors import explain
 from labtools.script.frames import YOUR_MODULES
@@ -34,24 +31,22 @@ def set_up(shell: Any) -> Any:
     os.environ["LAB_IN_NOTEBOOK"] = "1"
     shell.set_custom_exc((BaseException,), report)
     folder = Path(__file__).parents[1]
-    if problems := setup_check.problems(folder):
-        raise InputError("\n".join(problems))
+    try:
+        check_folder(folder)
+    except SystemExit as problems:  # IPython would answer this with advice on leaving it.
+        raise InputError(problems) from None
     from autograder.home.setup_check import missing_packages
 
     if problem := missing_packages(folder):
         raise InputError(problem)
-    if not find_spec("otter"):
-        raise InputError(f"otter is not installed. {setup_check.install_advice()}")
-    for line in setup_check.changed_files(folder):
-        print(line, file=sys.stderr)
+    from otter.test_files import TestFile
+
+    import otter
+
     startup.check_backend()
     sys.breakpointhook = sys.__breakpointhook__  # Jupyter's own does nothing unless its debugger is switched on.
     shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", after_cell)
-
-    from otter.test_files import TestFile
-
-    import otter
 
     class Grader(otter.Notebook):  # type: ignore[misc]
         def check(self, *arguments: Any, **options: Any) -> Any:

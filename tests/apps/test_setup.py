@@ -9,7 +9,8 @@ import pytest
 
 from apps.mistakes import with_tasks
 from autograder import paths
-from labtools import setup_check
+from autograder.home import setup_check
+from labtools.script import InputError, elbow_pdf
 from support import python
 from uploads import as_folder
 
@@ -107,38 +108,50 @@ def test_from_the_parent_folder_and_with_an_inherited_backend(lab, program, back
     advice = f"MPLBACKEND is set to {backend}, which does not work here, so plots are only saved.\n"
     assert (run.returncode, run.stderr) == (0, advice * (backend != "agg"))
     assert backend == "agg" or "Wrote" in run.stdout
-    assert (lab / "elbow.pdf").exists() == (program == "elbow.py")
+    written = [elbow_pdf.FINGERPRINT in path.read_bytes() for path in lab.glob("*.pdf")]
+    assert written == [True] * (program == "elbow.py") and not elbow_pdf.is_stale(lab)
     assert not (lab.parent / "elbow.pdf").exists()
 
 
-@pytest.mark.parametrize("older", [{}, {"elbow.pdf": b"%PDF"}])
-def test_elbow_says_so_when_nothing_was_saved(lab, older):
-    run = python("elbow.py", cwd=as_folder(lab, with_tasks("plt.plot(ks, variances)", "plot_elbow") | older))
+def plot(path):
+    Path(path).write_bytes((paths.SOLUTION / "elbow.pdf").read_bytes().partition(elbow_pdf.FINGERPRINT)[0])
+
+
+def test_elbow_says_so_when_nothing_was_saved(lab):
+    files = with_tasks("plt.plot(ks, variances)", "plot_elbow")
+    files["elbow.py"] = files["elbow.py"].replace(b"tries: int = 10", b"tries: int = 1")
+    run = python("elbow.py", cwd=as_folder(lab, files))
     assert only_line(run).startswith("elbow.pdf was not written") and "Wrote" not in run.stdout
-    assert {path.name: path.read_bytes() for path in lab.glob("*.pdf")} == older
+    assert not list(lab.glob("*.pdf"))
+
+    (lab / "elbow.pdf").write_bytes(b"%PDF")
+    with pytest.raises(InputError, match="was not written"):
+        elbow_pdf.write(str(lab / "elbow.py"), lambda path: None)
+    assert (lab / "elbow.pdf").read_bytes() == b"%PDF"
 
 
-def test_the_solutions_pdf_is_never_replaced(tmp_path):
+def test_the_solutions_pdf_is_never_replaced(tmp_path, monkeypatch):
     solution = shutil.copytree(paths.SOLUTION, tmp_path / "solution")
-    assert python(solution / "elbow.py", cwd=tmp_path, PYTHONPATH=str(paths.STUDENT)).stdout.endswith(
-        "Wrote elbow.pdf\n"
-    )
+    monkeypatch.chdir(tmp_path)
+    assert elbow_pdf.write(str(solution / "elbow.py"), plot) == Path("elbow.pdf")
     assert (tmp_path / "elbow.pdf").is_file()
-    assert "another folder" in only_line(python("elbow.py", cwd=solution, PYTHONPATH=str(paths.STUDENT)))
+    monkeypatch.chdir(solution)
+    with pytest.raises(InputError, match="another folder"):
+        elbow_pdf.write("elbow.py", plot)
     assert (solution / "elbow.pdf").read_bytes() == (paths.SOLUTION / "elbow.pdf").read_bytes()
 
 
 def test_the_pdf_is_stale_once_the_code_changes(lab):
-    assert not setup_check.elbow_is_stale(lab)
-    python("elbow.py", cwd=lab)
+    assert not elbow_pdf.is_stale(lab)
+    elbow_pdf.write(str(lab / "elbow.py"), plot)
     assert len(pypdfium2.PdfDocument((lab / "elbow.pdf").read_bytes())) == 1
     for path in (lab / "cluster.py", lab / "elbow.py"):
         source = path.read_bytes()
         path.write_bytes(source.replace(b"import Any", b"import Any  # Why\n").replace(b"\n", b"\r\n"))
-        assert not setup_check.elbow_is_stale(lab)
+        assert not elbow_pdf.is_stale(lab)
         for change in (source.replace(b"min(", b"max("), source + b"("):
             path.write_bytes(change)
-            assert setup_check.elbow_is_stale(lab)
+            assert elbow_pdf.is_stale(lab)
         path.write_bytes(source)
 
 

@@ -1,14 +1,14 @@
 """Report an error in a few clear lines instead of a traceback."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from labtools.script import frames
-from labtools.setup_check import PACKAGES, install_advice
+
+PACKAGES = ("matplotlib", "numpy", "PIL", "psutil", "pypdfium2", "otter")  # What the programs and cells import.
 
 
 class InputError(Exception):
@@ -63,7 +63,9 @@ def explain(error: BaseException) -> str:
         where = f"{error.filename}: " if error.filename else ""
         return f"{where}{error.strerror or error}"
     if isinstance(error, ModuleNotFoundError) and error.name in PACKAGES:
-        return f"{error.name} is not installed. {install_advice()}"
+        from autograder.home.setup_check import install_advice
+
+        return f"{error.name} is not installed. {install_advice(Path(__file__).parents[2])}"
     if isinstance(error, bdb.BdbQuit):
         advice = "The debugger was closed, and that ends the run. Take breakpoint() out when you no longer need it."
         if in_notebook() and "IPython" not in sys.modules:

@@ -1,24 +1,17 @@
 """What a program does first, once its set-up is known to be sound."""
 
-from __future__ import annotations
-
 import atexit
 import os
 import sys
 from importlib.util import find_spec
-from pathlib import Path
 from types import TracebackType
 
-from labtools import setup_check
 from labtools.script import guard
 from labtools.script.errors import explain
 
 
-def prepare(folder: Path | None, plots: bool) -> None:
-    """Get ready to run a program. The folder is None unless it is a student's."""
-    if folder:
-        for line in setup_check.changed_files(folder):
-            print(line, file=sys.stderr)
+def prepare(is_students: bool, plots: bool) -> None:
+    if is_students:
         sys.excepthook = _report
         if not find_spec("psutil"):  # The guard imports it only later, in its own thread.
             raise ModuleNotFoundError(name="psutil")
