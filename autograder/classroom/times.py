@@ -12,15 +12,18 @@ from autograder.config import Config
 
 END_OF_DAY = time(23, 59, 59)
 YEARS = range(2000, 2200)
+LONGEST_TERM = timedelta(days=200)
+MAX_OFFSET = timedelta(hours=14)
 # In UTC-5 and GMT+08:00, dateutil would reverse the sign, as POSIX does.
 BEFORE_OFFSET = re.compile(r"\(?(?<![a-z])(?:UTC|GMT) ?([+-]) ?(\d[\d:]*)\)?", re.IGNORECASE)
+NAME_AND_OFFSET = re.compile(r":\d\d.*[A-Z]{3}[+-]\d")  # People and POSIX disagree on what EST-5 means.
 
 
 class Unclear(ValueError):
     """A text does not name exactly one time. The message says how to write it."""
 
 
-def parse(text: str, config: Config) -> datetime:
+def parse(text: str, config: Config, *, from_site: bool = False) -> datetime:
     """Return the time, which has a zone only if the text gives one. A date alone means the end of that day."""
     abbreviations: list[str] = []
     found = names_one_day(text, abbreviations)
@@ -31,19 +34,22 @@ def parse(text: str, config: Config) -> datetime:
     # An abbreviation such as CST has several meanings, so the course's own zone is asked first.
     name = abbreviations[0]
     offsets = _offsets(name, found, late_policy.zones(config)) or _offsets(name, found, late_policy.all_zones())
+    if from_site and not offsets:  # Sites use some that zoneinfo lacks, such as SGT, for the course's own zone.
+        return found
     if len(offsets) != 1:
-        raise Unclear(
-            f"{name} in {text!r} does not name exactly one time zone on that day. "
-            "Write an offset such as UTC-5 in its place, or set timezone in lab.toml."
-        )
+        advice = "Give the time in a marks file" if from_site else "Write it"
+        advice += " with an offset such as UTC-5" + ", or set timezone in lab.toml" * (not config.timezone)
+        raise Unclear(f"{name} in {text!r} does not name exactly one time zone on that day. {advice}.")
     return found.replace(tzinfo=timezone(offsets.pop()))
 
 
 def parse_submitted(text: str, config: Config) -> datetime:
     """Read when work came. A date alone is enough only if every late day ends at midnight."""
-    found = parse(text, config)
-    if found.time() == END_OF_DAY and ":" not in text and config.due and f"{config.due:%H:%M}" != "23:59":
+    found, due = parse(text, config), config.due
+    if due and found.time() == END_OF_DAY and ":" not in text and f"{due:%H:%M}" != "23:59":
         raise Unclear(f"{text!r} has no time of day, which decides how late it is. Write it like 2027-03-06 17:00.")
+    if due and due.date() - found.date() > LONGEST_TERM:
+        raise Unclear(f"{text!r} would be {found.date()}, long before the lab. Write it like 2027-03-06 17:00.")
     return found
 
 
@@ -63,9 +69,12 @@ def names_one_day(text: str, abbreviations: list[str] | None = None) -> datetime
     try:
         one = parser.parse(text, default=datetime(2000, 1, 1, 0), tzinfos=zone)
         other = parser.parse(text, default=datetime(2004, 3, 3, 1), tzinfos=zone, dayfirst=day_first)
+        offset = one.utcoffset() or timedelta()
     except (ValueError, OverflowError):
         return None
-    if one.date() != other.date() or one.year not in YEARS:
+    if one.date() != other.date() or one.year not in YEARS or NAME_AND_OFFSET.search(text):
+        return None
+    if abs(offset) > MAX_OFFSET:  # It is a span such as 17:00-18:00.
         return None
     return one if one.hour == other.hour else datetime.combine(one, END_OF_DAY, one.tzinfo)
 

@@ -55,10 +55,12 @@ class Classroom:
     def __init__(self, folder):
         self.download, self.out, self.settings = folder / "download", folder / "out", folder / "lab.toml"
         self.graded = []  # The code that the last run graded.
-        self.stop_after = self._new_download = None
+        self.private = []  # What the last run that graded kept from student code.
+        self.stop_after = None
 
     def grade_all(self, jobs, config, *, trust, pictures, private):
-        assert pictures and {self.out, self._new_download or self.out} <= set(private)
+        assert pictures and self.out in private
+        self.private = private
         for key, submission in jobs:
             if len(self.graded) == self.stop_after:
                 raise KeyboardInterrupt
@@ -77,7 +79,7 @@ class Classroom:
 
     def again(self, **arguments):
         """Run with only these of the command's arguments."""
-        self.graded, self._new_download = [], arguments.get("download")
+        self.graded = []
         return grade_class(self.out, Request(**arguments), trust=False)
 
     def _file(self, name, content):

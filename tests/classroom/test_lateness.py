@@ -58,6 +58,8 @@ def test_an_extension(classroom, due, total):
         ("Cy,Friday", "row 2: 'Friday' does not name exactly one day"),
         ("Cy,2", "row 2: '2' does not name exactly one day"),
         ("Cy,2027-03-06 17:00 IST", "row 2: IST in .* does not name exactly one time zone"),
+        ("Cy,2027-03-06 17:00 EST-5", "row 2: .* does not name exactly one day"),
+        ("Cy,2027-03-06 17:00-18:00", "row 2: .* does not name exactly one day"),
         ("Cy,2026-03-06", "before the lab is due"),
         ("Cy,2027-03-06\nCy,2027-03-07", "row 3: this gives Cy 2027-03-07 23:59 for due, but row 2"),
     ],
@@ -101,7 +103,7 @@ def test_a_due_date_in_utc_says_nothing_about_a_sites_clocks(classroom):
         assert classroom.column("total") == {"Ann": "90"}
 
 
-@pytest.mark.parametrize(("zone", "total"), [("GMT+08:00", "100"), ("UTC-5", "90"), ("CST", "90")])
+@pytest.mark.parametrize(("zone", "total"), [("GMT+08:00", "100"), ("UTC-5", "90"), ("CST", "90"), ("XYZ", "90")])
 def test_the_zone_in_a_blackboard_receipt(classroom, zone, total):
     stem = "Lab_ann_attempt_2027-03-04-18-00-00"
     receipt = f"Name: Ann (ann)\nDate Submitted: Thursday, March 4, 2027 6:00:00 PM {zone}\n"
@@ -145,6 +147,8 @@ def test_late_work_without_a_time_is_named_until_it_has_one(classroom, capsys, t
     )
     with pytest.raises(LabError, match="row 2: '2027-03-05' has no time of day"):
         classroom.run(toml=CHARGED, adjust="student,submitted\nann,2027-03-05")
+    with pytest.raises(LabError, match="row 2: '27-03-05 9:00' would be 2005-03-27, long before the lab"):
+        classroom.run(toml=CHARGED, adjust="student,submitted\nann,27-03-05 9:00")
     classroom.run(toml=CHARGED, adjust="student,submitted\nann,2027-03-05 9:00")
     assert classroom.column("total")["ann"] == "49.5" and "has no time" not in capsys.readouterr().out
     # That time was for the first attempt, and stays with it when the cell is changed for the second.

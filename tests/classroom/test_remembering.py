@@ -30,6 +30,7 @@ def test_a_straggler_joins_a_class_whose_download_is_deleted(marked, tmp_path, c
     said = CliRunner().invoke(main, list(map(str, command))).output
     assert marked.grades_file.decode().splitlines() == ["name,Lab 6", "ann,105", "bo,61", "cy,103"]
     assert marked.graded[2:] == ["# late"]
+    assert {path.name for path in marked.private} == {"late", "roster.csv", "marks.csv", "late.csv", "out"}
     assert [line.split(":")[0].strip() for line in said.splitlines()[1:7]] == [
         *("Download", "Download", "Settings", "Class list", "Marks", "Marks")
     ]
@@ -106,6 +107,18 @@ def test_a_resubmission_after_marking_is_flagged_until_it_is_marked_again(marked
     assert (marked.column("total")["bo"], marked.column("flags")["bo"]) == ("105", "several submissions")
     marked.again(forget=[tmp_path / "late"])
     assert (marked.column("total")["bo"], marked.column("flags")["bo"]) == ("60", "changed since marking")
+
+
+def test_a_straggler_who_was_given_a_zero_is_flagged(marked, tmp_path):
+    marked.again(adjust=[as_folder(tmp_path, {"zero.csv": "student,final\ncy,0"}) / "zero.csv"])
+    marked.again(download=as_folder(tmp_path / "late", {"cy/cluster.py": "# late"}))
+    assert (marked.column("total")["cy"], marked.column("flags")["cy"]) == ("0", "changed since marking")
+    assert marked.table("changes.csv")["cy"]["before"] == ""
+
+
+def test_forgetting_everything_leaves_an_empty_class(marked, tmp_path):
+    marked.again(forget=[marked.download, marked.settings, tmp_path / "marks.csv", tmp_path / "roster.csv"])
+    assert (marked.gradebook, marked.feedback_zip, list(marked.out.glob(".grading/*/*"))) == ({}, {}, [])
 
 
 def test_work_that_came_by_mail_outlasts_a_new_download_from_the_site(classroom, tmp_path):

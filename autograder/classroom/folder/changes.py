@@ -84,8 +84,10 @@ def _reasons(old: SavedTotal, new: SavedTotal, before: SavedRun, after: SavedRun
             yield f"{name} in lab.toml changed"
     if other_attempt:
         yield f"attempt {new.attempt} counts in place of attempt {old.attempt}"
+    elif bool(old.attempt) != bool(new.attempt):
+        yield "work was handed in" if new.attempt else "their work was taken out of the class"
     elif old.work and old.work != new.work:
-        yield "other files were handed in" if new.work else "their work was taken out of the class"
+        yield "other files were handed in"
     if before.checks != after.checks and old.from_checks != new.from_checks:
         yield "the checks changed"
     if before.worth and any(before.worth.get(name) != after.worth.get(name) for name in names):

@@ -150,7 +150,10 @@ class Inputs:
     def sources(self) -> str:
         """Such as "2 Canvas downloads and a folder of submissions"."""
         kinds = Counter(layout(download.attempts[0].site) for download in self._state.downloads)
-        return " and ".join(f"a {kind}" if n == 1 else f"{n} {_plural(kind)}" for kind, n in kinds.items())
+        return (
+            " and ".join(f"a {kind}" if n == 1 else f"{n} {_plural(kind)}" for kind, n in kinds.items())
+            or "no download"
+        )
 
     def described(self) -> Iterator[str]:
         """Say what the run is using."""

@@ -74,7 +74,7 @@ class ClassList:
 def read(path: Path) -> ClassList:
     readings = table.readings(path)
     found = table.from_headings(readings, _heading_score)
-    if any(worksheet.looks_like_one(each) and worksheet.grade_column(each.rows[0][1]) is None for each in readings):
+    if any(worksheet.looks_like_one(each) and worksheet.grade_columns(each.rows[0][1]) is None for each in readings):
         raise LabError(
             f'{path}: this looks like a Moodle worksheet, but its column "Grade" could not be found. '
             "Check that the assignment takes a grade, or export the worksheet with Moodle set to English."
@@ -104,7 +104,7 @@ def read(path: Path) -> ClassList:
 
 def _heading_score(cells: list[str]) -> int:
     known = table.columns(cells, HEADINGS).keys()
-    return len(known) * bool(known - {"group"}) + 2 * (worksheet.grade_column(cells) is not None)
+    return len(known) * bool(known - {"group"}) + 2 * (worksheet.grade_columns(cells) is not None)
 
 
 def _without_headings(path: Path, readings: list[Table]) -> Table:
@@ -124,7 +124,7 @@ def _site(headings: list[str]) -> Site | None:
         return Site.CANVAS
     if "username" in known and ("availability" in known or any(re.search(r"\|\d+\s*$", cell) for cell in headings)):
         return Site.BLACKBOARD
-    if worksheet.grade_column(headings) is not None and ("identifier" in known or "grade" not in known):
+    if worksheet.grade_columns(headings) is not None and ("identifier" in known or "grade" not in known):
         return Site.MOODLE
     return None
 

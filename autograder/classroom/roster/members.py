@@ -21,6 +21,7 @@ class Member:
     student: Student
     attempts: list[Attempt]  # The earliest comes first.
     group_name: str = ""  # It is set if a download has their work under a group's name.
+    key_without_work: str = ""  # The key that they had while they were only on the class list.
 
     @property
     def shares_files(self) -> bool:
@@ -112,7 +113,7 @@ def _with_groups(class_list: ClassList, names: Sequence[str]) -> ClassList:
     """In a Moodle worksheet whose heading for groups is not known, find that column by the download's names."""
     if not class_list.worksheet or any(person.group for person in class_list.people):
         return class_list
-    groups = class_list.worksheet.groups(names)
+    groups = class_list.worksheet.groups(set(names) - {person.name for person in class_list.people})
     return replace(class_list, people=[replace(each, group=groups.get(each.row, "")) for each in class_list.people])
 
 
@@ -137,7 +138,8 @@ def _member(person: Person, senders: Sequence[_Sender], labels: Sequence[str]) -
         group=next((each.group for each in versions if each.group), ""),
     )
     attempts = in_order(attempt for sender in senders for attempt in sender.attempts)
-    return Member(student, attempts, next((sender.match.group for sender in senders if sender.match.group), ""))
+    group_name = next((sender.match.group for sender in senders if sender.match.group), "")
+    return Member(student, attempts, group_name, _from_list(person).key)
 
 
 def _from_list(person: Person) -> Student:

@@ -16,35 +16,38 @@ YES = "yes ja oui sí si sì sim да так tak ano áno da igen kyllä evet ν
 NO = "no nein nee non não нет ні не nie ne nu nem ei nej nei hayır όχι tidak không לא لا いいえ 否 아니오".split()  # noqa: SIM905, RUF001
 
 
-def last_modified_columns(headings: Sequence[str]) -> list[int]:
-    """Find "Last modified (submission)" and "Last modified (grade)", which begin alike and end in brackets."""
-    starts = [found["before"] if (found := BRACKETED.fullmatch(plainly(cell))) else "" for cell in headings]
-    last = next(filter(None, reversed(starts)), None)
-    return [place for place, start in enumerate(starts) if start == last]
+def _bracketed(headings: Sequence[str]) -> dict[int, re.Match[str]]:
+    return {place: found for place, cell in enumerate(headings) if (found := BRACKETED.fullmatch(plainly(cell)))}
 
 
-def grade_column(headings: Sequence[str]) -> int | None:
-    """Find "Grade": it is the heading that "Last modified (grade)" repeats in brackets."""
+def grade_columns(headings: Sequence[str]) -> tuple[int, int] | None:
+    """Find "Grade" and "Last modified (grade)". The second repeats the first in brackets."""
     places = {loosely(heading): place for place, heading in enumerate(headings)}
-    brackets = [loosely(found["word"]) for cell in headings if (found := BRACKETED.fullmatch(plainly(cell)))]
-    return next((places[word] for word in reversed(brackets) if places.get(word)), None)
+    pairs = [(places.get(loosely(found["word"])), place) for place, found in _bracketed(headings).items()]
+    return next(((grade, modified) for grade, modified in reversed(pairs) if grade), None)
+
+
+def _beginning_alike(headings: Sequence[str], place: int) -> list[int]:
+    """Return the other columns whose headings differ from this one's only within their brackets."""
+    found = _bracketed(headings)
+    return [other for other in found if other != place and found[other]["before"] == found[place]["before"]]
 
 
 def looks_like_one(found: Table) -> bool:
     """Whether a table has Moodle's identifiers and its two times, even if its column of grades is not found."""
     (_, headings), *rows = found.rows or [(0, [])]
     words = {match and match[1] for _, cells in rows for match in [PARTICIPANT.fullmatch(cells[0])]}
-    return len(words) == 1 and None not in words and len(last_modified_columns(headings)) == 2
+    two_times = any(_beginning_alike(headings, place) for place in _bracketed(headings))
+    return len(words) == 1 and None not in words and two_times
 
 
 class Worksheet:
     def __init__(self, found: Table) -> None:
         (_, headings), *rows = found.rows
-        self._rows, self.grade = dict(rows), grade_column(headings) or 0
-        self._before_grade = range(2, self.grade)
+        self._rows, (self.grade, self.graded_at) = dict(rows), grade_columns(headings) or (0, 0)
+        self._before_grade = range(1, self.grade)
         named = table.columns(headings, {"due": DUE_HEADINGS, "open": ["gradecanbechanged"]})
-        *submitted, self.graded_at = last_modified_columns(headings)
-        self._submitted, self._due = next(iter(submitted), None), named.get("due")
+        self._submitted, self._due = next(iter(_beginning_alike(headings, self.graded_at)), None), named.get("due")
         after_grade = range(self.grade + 1, self.graded_at)
         answers = (place for place in after_grade if set(map(loosely, self._column(place))) <= {*YES, *NO})
         self._can_be_changed = named.get("open", next(answers, None))
@@ -62,9 +65,8 @@ class Worksheet:
 
     def groups(self, names: Collection[str]) -> dict[int, str]:
         """Return each row's group, if a column holds any of these names from the download."""
-        # Older versions write "Group 1-Full Name" for each member.
-        known = {loosely(name[:end]) for name in names for end in range(1, len(name) + 1) if name[end : end + 1] in "-"}
-        counts = {place: len(known & set(map(loosely, self._column(place))) - {""}) for place in self._before_grade}
+        known = set(map(loosely, names)) - {""}
+        counts = {place: len(known & set(map(loosely, self._column(place)))) for place in self._before_grade[1:]}
         best = max(counts, key=counts.__getitem__, default=0)
         return {row: self._cell(row, best) for row in self._rows} if counts.get(best) else {}
 

@@ -62,7 +62,12 @@ class ClassGrades:
         return self._folder.state.histories.setdefault(student.key, StudentHistory())
 
     def _candidates_of(self, member: Member) -> list[_Candidate]:
-        student = member.student
+        student, state = member.student, self._folder.state
+        # A straggler may have been given a final total while they had no work. That is now a mark for other work.
+        if earlier := state.histories.pop(member.key_without_work, None):
+            self._history(student).marked_work |= earlier.marked_work
+        if (old := state.last_run.totals.get(member.key_without_work)) and old.total is not None:
+            state.last_run.totals[student.key] = state.last_run.totals.pop(member.key_without_work)
         lateness = self._timing.assess(member, self._labels[student], self._marks.of(student), self._history(student))
         pairs = zip(uploads_of(member.attempts), lateness, strict=True)
         return [_Candidate(member, number, uploads, late) for number, (uploads, late) in enumerate(pairs, 1)]
@@ -89,7 +94,7 @@ class ClassGrades:
         for number, team in enumerate(progress.bar(teams, len(teams), "Writing")):
             yield self._graded_work(team, copying.get(number, {}), results)
         for student in self._absent:
-            marks = self._marks.of(student).for_work("", {})
+            marks = self._marks.of(student).for_work("", self._history(student).marked_work)
             raised = dict.fromkeys(student.flags, "")
             manual = {part: marks.manual.get(part) for part in self._config.manual}
             grade = Grade(student, self._labels[student], marks=marks, flags=raised, manual=manual, scale=self._scale)

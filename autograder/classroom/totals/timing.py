@@ -48,8 +48,9 @@ class Timing:
             return stated
         if not attempt.time:
             return history.worksheet_times.get(attempt.id)
-        # Without a due date, the time is only shown, so a doubt about its zone must not stop the run.
-        return times.parse(attempt.time, self._config) if self._config.due else times.names_one_day(attempt.time)
+        if not self._config.due:  # The time is then only shown, so a doubt about its zone must not stop the run.
+            return times.names_one_day(attempt.time)
+        return times.parse(attempt.time, self._config, from_site=True)
 
     @staticmethod
     def _note_staff_time(attempts: Sequence[Attempt], time: datetime | None, history: StudentHistory) -> None:

@@ -132,7 +132,8 @@ class GradeColumn:
     def _places(self) -> list[int]:
         """Return the columns to write."""
         if self._worksheet:  # All are about this lab, but Moodle would import the comments that come last.
-            return list(range(max(self._worksheet.graded_at, self._place) + 1))
+            last = self._worksheet.graded_at
+            return list(range(last + 1 if last > self._place else len(self._headings)))
         return [
             place
             for place, heading in enumerate(self._headings)
