@@ -100,7 +100,8 @@ REWRITES = {
     ],
     Kind.PUNCTUATION: [(r":$", ""), (r"[)\]]", ""), (r"[(\[]", ""), (r",", ""), (r'"', "")],
     Kind.STRING: [(r'\bf"', '"')],
-    Kind.RESULT: [(r"return (.*)", r"print(\1)"), (r"return (.*)", r"\1"), (r"^(\s*)print\((.*)\)$", r"\1return \2")],
+    Kind.PRINT: [(r"return (.*)", r"print(\1)"), (r"^(\s*)print\((.*)\)$", r"\1return \2")],
+    Kind.RESULT: [(r"return (.*)", r"\1")],
     Kind.OPERATOR: [(r"\bnot ", ""), (r"\b(if|while) (?!not)", r"\1 not "), (r" \+= 1$", "++"), (r"\+=", "=+")],
     Kind.KEYWORD: [(r"\breturn\b", "retrun"), (r"\bfor\b", "For")],
     Kind.VALUE: [

@@ -102,6 +102,8 @@ def _from_message(kind: str, message: str, line: str, helpers: Sequence[str]) ->
     names_a_helper = any(re.search(rf"(module|from|named) '{name}[.']", message) for name in helpers)
     if kind in ("AttributeError", "ImportError", "ModuleNotFoundError") and names_a_helper:
         return diagnoses.CHANGED_HELPER
+    if kind == "TypeError" and message.endswith("object is not callable"):
+        return diagnoses.NOT_CALLABLE
     if kind != "AttributeError":
         return None
     if re.search(r"no setter|can't set|read-only", message):

@@ -1,5 +1,7 @@
 """The causes of failure that any lab can meet."""
 
+from dataclasses import replace
+
 from autograder.harness.failure import Diagnosis
 from autograder.harness.result import Flag
 
@@ -15,7 +17,7 @@ GRADER_FAULT = Diagnosis(
 )
 NOT_WRITTEN = Diagnosis("not-written", "Not written yet")
 PLACEHOLDER_LEFT = Diagnosis(
-    "placeholder-left", "The placeholder is still there", "Your code runs on into the placeholder. Delete that line."
+    "placeholder-left", "The placeholder is still there", "The placeholder stops your code here. Delete that line."
 )
 MISSING_FILE = Diagnosis("missing-file", "A file is missing", "Hand in the zip that `python check.py --zip` writes.")
 
@@ -25,6 +27,7 @@ SYNTAX_ERROR = Diagnosis(
     "A syntax error",
     "Python cannot read this. Look at this line and the one before it.",
 )
+MIXED_TABS = replace(SYNTAX_ERROR, hint="Tabs and spaces look alike, but must not be mixed. Indent with spaces only.")
 TOO_NEW = Diagnosis("too-new", "Needs a newer Python than the grader's", "Write it another way.", _HOME_ONLY)
 CHANGED_HEADER = Diagnosis(
     "changed-header",
@@ -79,6 +82,11 @@ READ_ONLY = Diagnosis(
     "read-only",
     "Changes a property",
     "A property is a read-only view. To change the object, change what it stores: see __slots__.",
+)
+NOT_CALLABLE = Diagnosis(
+    "not-callable",
+    "Calls something that is not a function",
+    "Round brackets after a name call it, but this name holds a value. A variable or a property is read without them.",
 )
 IMPORT_NOT_ALLOWED = Diagnosis(
     "import-not-allowed",

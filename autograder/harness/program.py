@@ -3,6 +3,7 @@
 import ast
 import copy
 import re
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -163,7 +164,7 @@ class Program:
 
     def explained(self, crash: Crash) -> Crash:
         """Give a crash a better diagnosis, if the file itself shows its cause."""
-        if crash.unwritten and self._follows_own_code(crash.finding):
+        if crash.unwritten and self._is_among_own_code(crash.finding):
             crash.finding, crash.unwritten = diagnoses.PLACEHOLDER_LEFT.as_cause_of(crash.finding), False
         # A name is often undefined because the statement that defines it was left out.
         undefined = re.match(r"name '(\w+)' is not defined", crash.message)
@@ -174,13 +175,12 @@ class Program:
                     crash.finding = replace(cause, detail=detail, crashed=True)
         return crash
 
-    def _follows_own_code(self, finding: Finding) -> bool:
-        """Whether the student has written code for this task, in this function, above the finding's line."""
-        lines = self._lines(finding.file)[: finding.line]
+    def _is_among_own_code(self, finding: Finding) -> bool:
+        """Whether the student has written code in the function, or the task's block, that holds the finding's line."""
         openings = ("def ", *(task.block for task in self.assignment.tasks if task.block))
-        opening = max((n for n, line in enumerate(lines, 1) if line.strip().startswith(openings)), default=0)
-        tasks = [task for task in self.assignment.tasks if task.file == finding.file]
-        return any(opening < line < finding.line for task in tasks for line in self.written_lines(task))
+        bounds = [n for n, line in enumerate(self._lines(finding.file), 1) if line.strip().startswith(openings)]
+        own = (line for task in self.assignment.tasks if task.file == finding.file for line in self.written_lines(task))
+        return any(bisect(bounds, line) == bisect(bounds, finding.line) for line in own)
 
     def _lines(self, file: str) -> tuple[str, ...]:
         return _split(self.sources.get(file, ""))
@@ -306,6 +306,8 @@ class Program:
 
     def _problem_finding(self, file: str, problem: Problem) -> Finding:
         diagnosis = diagnoses.TOO_NEW if problem.too_new else diagnoses.SYNTAX_ERROR
+        if problem.message.startswith("TabError"):
+            diagnosis = diagnoses.MIXED_TABS
         detail = f"{problem.message}\n{crashes.place(self.sources, file, problem.line)}"
         return diagnosis.finding(detail, file=file, line=problem.line)
 

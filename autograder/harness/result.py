@@ -91,6 +91,7 @@ class Credit(msgspec.Struct, frozen=True):
     points: float
     reason: str  # A sentence for the student.
     edits: tuple[Edit, ...] = ()  # Those of the repair, if the credit is for one.
+    complete: bool = False  # Whether they make every check pass, which shows that the mistake is there.
 
 
 class Result(msgspec.Struct, frozen=True):

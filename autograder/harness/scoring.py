@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from autograder.harness import diagnoses
 from autograder.harness.assignment import Assignment, Task
-from autograder.harness.result import Credit, Edit, Outcome, Repair, Result, Verdict
+from autograder.harness.result import Credit, Outcome, Repair, Result, Verdict
 
 
 def scored(result: Result, assignment: Assignment) -> Result:
@@ -85,10 +85,10 @@ def _rounded(credits: Iterable[Credit]) -> Iterator[Credit]:
         before += credit.points
 
 
-def _credit(half: Sequence[Verdict], total: float, reason: str, edits: tuple[Edit, ...] = ()) -> Credit:
+def _credit(half: Sequence[Verdict], total: float, reason: str) -> Credit:
     """What it takes to bring these checks up to a total."""
     points = max(0.0, round(total - sum(verdict.score for verdict in half), 6))
-    return Credit(half[0].task, half[0].part, half[0].hidden, points, reason, edits)
+    return Credit(half[0].task, half[0].part, half[0].hidden, points, reason)
 
 
 def _for_known_mistakes(half: Sequence[Verdict]) -> Credit:
@@ -104,12 +104,13 @@ def _for_known_mistakes(half: Sequence[Verdict]) -> Credit:
 def _for_repair(half: Sequence[Verdict], repair: Repair, slip_percent: float) -> Credit:
     changes = " and ".join(f"{edit.kind} on line {edit.line}" for edit in repair.edits)
     kind = "hidden" if half[0].hidden else "public"
-    reason = f"Partly right: {changes} makes more {kind} checks pass."
+    reason = f"Partly right: {changes} makes more {kind} checks pass, but not all. The mistake may be elsewhere."
     if _passes_all(half, repair):
         reason = f"Nearly right: {changes} makes every {kind} check pass."
     if not repair.edits:
         reason = f"A slip in an earlier task is not charged again: once it is mended, more {kind} checks pass here."
-    return _credit(half, _after_repair(half, repair, slip_percent), reason, repair.edits)
+    credit = _credit(half, _after_repair(half, repair, slip_percent), reason)
+    return replace(credit, edits=repair.edits, complete=_passes_all(half, repair))
 
 
 def _after_repair(half: Sequence[Verdict], repair: Repair, slip_percent: float) -> float:

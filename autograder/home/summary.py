@@ -54,7 +54,7 @@ def _next_step(result: Result, lab: Assignment, everything: bool, zipped: bool) 
     name = f"{task.heading} ({task.name})"
     if failed.outcome is Outcome.NOT_WRITTEN:
         return f"do {name}. {failed.finding.hint or f'It is in {task.file}.'}"
-    for edit in (edit for credit in result.credits if credit.task == task.name for edit in credit.edits):
+    for edit in (edit for c in result.credits if c.task == task.name and c.complete for edit in c.edits):
         return f"fix {name}. Look at line {edit.line} of {edit.file}."
     to_debug = f" To step through it, run `python check.py {task.name} --debug`." * bool(failed.finding.case)
     return f'fix {name}: "{failed.title}"{to_debug}'

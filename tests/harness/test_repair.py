@@ -41,6 +41,7 @@ def test_any(sums, rng):
     assert sums.{0}(numbers) == sum(numbers) / {2}
 """
 LOOP = "found = 0\nfor number in numbers:\n    found += number\nreturn found"
+ENDLESS = "place = 0\nwhile place < len(numbers):\n    found += numbers[place]\n    place =+ 1"
 AVERAGE = "return add(numbers) / len(numbers)"
 
 
@@ -76,13 +77,14 @@ def graded(grader, submission, **changes):
     [
         ("found += number", "found =+ number", "changing one operator on line 4"),
         ("found += number", "found += numbr", "correcting one name on line 4"),
+        ("found = 0", "raise NotImplementedError\nfound = 0", "removing one statement on line 2"),
         ("found = 0", "found = 1", "changing one value on line 2"),
         ("in numbers:", "in numbers", "mending the punctuation on line 3"),
-        ("\nreturn found", "\nprint(found)", "changing what is done with a result on line 5"),
+        ("\nreturn found", "\nprint(found)", "changing between print and return on line 5"),
         ("\nreturn found", "", "adding a result at the end of the function on line 4"),
         ("found = 0\n", "", "giving a variable a first value on line 2"),
         ("return found", "return math.floor(found)", "adding an import for a name on line 5"),
-        ("return found", "while found == found:\n    found += 1\nreturn found", "changing one operator on line 5"),
+        ("for number in numbers:\n    found += number", ENDLESS, "changing one operator on line 6"),
     ],
 )
 def test_a_slip_costs_a_quarter_of_its_task_and_nothing_in_the_task_that_calls_it(small, old, new, said):

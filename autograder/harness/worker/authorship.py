@@ -53,10 +53,11 @@ def is_an_attempt(functions: dict[str, ast.FunctionDef], own_lines: dict[str, li
 
 
 def editable(function: ast.FunctionDef, own_lines: Sequence[int]) -> list[ast.stmt]:
-    """The student's statements, and any given one that ends a block of theirs, as a placeholder does."""
+    """The student's statements, and any placeholder that is left among them. One may look like any last statement."""
     blocks = [node.body for node in (function, *statements_in(function)) if hasattr(node, "body")]
-    last = [block[-1] for block in blocks if block[1:] and block[-2].lineno in own_lines]
-    return [each for each in statements_in(function) if each.lineno in own_lines or each in last]
+    blocks = [block for block in blocks if any(statement.lineno in own_lines for statement in block)]
+    left = [each for block in blocks for each in block if each is block[-1] or _is_placeholder(each)]
+    return [each for each in statements_in(function) if each.lineno in own_lines or each in left]
 
 
 def definitions(tree: ast.Module) -> dict[str, ast.FunctionDef]:
@@ -96,8 +97,11 @@ def _own_statements(function: ast.FunctionDef, lines: list[str], given: list[str
 
 def _is_idle(statement: ast.stmt) -> bool:
     is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    is_placeholder = isinstance(statement, ast.Raise) and "NotImplementedError" in ast.dump(statement)
-    return is_docstring or is_placeholder or isinstance(statement, ast.Pass)
+    return is_docstring or _is_placeholder(statement) or isinstance(statement, ast.Pass)
+
+
+def _is_placeholder(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Raise) and "NotImplementedError" in ast.dump(statement)
 
 
 def _belongs(

@@ -89,9 +89,12 @@ def _set_aside(
     """Replace the smallest part that holds the problem, keeping the line numbers. Say what was replaced."""
 
     def check_alone(function: Function) -> Problem | None:
-        opening = ["class _:"] * ("." in function.name)
-        found = check(opening + lines[function.start : function.end])
-        return found and (found[0] + function.start - len(opening), *found[1:])
+        own, is_method = lines[function.start : function.end], "." in function.name
+        found = check(["class _:", *own, f"{function.margin}pass"] if is_method else ["", *own])
+        if found and found[0] > len(own) + 1:  # The method's own lines parse, but one of them has ended the class.
+            at_margin = (index for index, line in enumerate(own, 2) if re.match(r"\w", line))
+            found = next(at_margin, len(own) + 1), "This line is not indented, so it ends the class too early.", False
+        return found and (found[0] + function.start - 1, *found[1:])
 
     # An unclosed bracket or string is noticed late, so an earlier function that fails alone is the cause.
     culprit = None

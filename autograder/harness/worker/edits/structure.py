@@ -130,7 +130,7 @@ def _results(scope: Scope, node: Any) -> Iterator[Replacement]:
     lines = scope.lines
     match node:
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value])):
-            yield node, f"return {_text(lines, value)}", Kind.RESULT
+            yield node, f"return {_text(lines, value)}", Kind.PRINT
         case ast.Expr(value=value) if not isinstance(value, ast.Constant):
             if not isinstance(scope.node.returns, ast.Constant):  # Its header does not say that it returns None.
                 yield node, f"return {_text(lines, value)}", Kind.RESULT
@@ -138,7 +138,7 @@ def _results(scope: Scope, node: Any) -> Iterator[Replacement]:
             for name in [name for name in names if name != "self"][:1]:
                 yield node, f"{name} = {_text(lines, value)}", Kind.RESULT
         case ast.Return(value=value) if value:
-            yield node, f"print({_text(lines, value)})", Kind.RESULT
+            yield node, f"print({_text(lines, value)})", Kind.PRINT
         case ast.Assign(value=ast.Call(func=ast.Attribute()) as value):
             yield node, _text(lines, value), Kind.RESULT
 

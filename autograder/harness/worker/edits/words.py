@@ -22,7 +22,7 @@ NAMES = (
     *("keys values items", "upper lower", "floor ceil", "sort reverse", "sorted reversed", "list tuple set"),
     *("startswith endswith", "randint randrange", "strip split", "range enumerate"),
 )
-KEYWORD_ARGUMENTS = ("key", "reverse", "default", "start", "sep", "end")
+KEYWORD_ARGUMENTS = ("key", "reverse", "default", "start", "strict", "sep", "end")
 INFINITY = 'float("inf")'
 LARGE = 99  # A number from here up may stand for infinity.
 
