@@ -62,6 +62,13 @@ def test_nobody_unmarked_gets_a_total(classroom, capsys):
     assert classroom.column("total") == columns[0]
 
 
+def test_a_waiver_before_marking_says_whose_scores_changed(classroom):
+    classroom.run({"ann/cluster.py": "# fail map", "bo/cluster.py": "# right"}, toml=MANUAL)
+    classroom.run(toml=f'waive = ["map.works"]\n{MANUAL}')
+    [change] = classroom.table("changes.csv").values()
+    assert change["student"] == "ann" and "map.works was waived; map went from 0 to 45" in change["why"]
+
+
 def test_a_groups_page_has_no_single_members_mark(classroom):
     roster = "name,id,group\nAnn,11,Team\nBo,12,Team"
     files = {"Team_7_assignsubmission_file/cluster.py": "# right"}
@@ -147,8 +154,10 @@ def test_two_markers_who_disagree_unawares(tab, other_tab, classroom, tmp_path):
     with pytest.raises(LabError, match=r"gives ann 2 for style, but row 2 of .* gives 4"):
         classroom.run(adjust=saved(other_tab, tmp_path), toml=MANUAL)
     other_tab.reload()
+    other_tab.click("#save")
+    assert other_tab.inner_text("#status") == "Correct this first, or clear it."
     assert "gave 4, which you had not seen" in field(other_tab, "part style").inner_text()
-    field(other_tab, "part style").get_by_text("Replace it with mine").click()
+    field(other_tab, "part style").get_by_text("Keep mine").click()
     classroom.run(adjust=saved(other_tab, tmp_path), toml=MANUAL)
     tab.reload()
     assert (classroom.column("total"), field(tab, "part style").locator("input").input_value()) == ({"ann": "105"}, "2")

@@ -24,12 +24,12 @@ class Pages:
 
     def for_student(self, grade: Grade) -> bytes:
         shown = [flag for flag in grade.flags if flag in (*self._shown.flags, *flags.FOR_STUDENTS)]
-        return self._render("feedback.html", self._shown, grade.marks, **self._about(grade), flags=shown)
+        return self._render("feedback.html", self._shown, grade.marks, grade, **self._about(grade), flags=shown)
 
     def for_staff(self, grade: Grade) -> bytes:
         result = self._graded.result
         about = self._about(grade) | {"flags": grade.flags, "flagged_tasks": remarks.flagged_tasks(result)}
-        return self._render("staff.html", result, grade.marks, **about, graded=self._graded)
+        return self._render("staff.html", result, grade.marks, grade, **about, graded=self._graded)
 
     def for_group(self, name: str, all_known: bool) -> bytes:
         """Several students read this page, so it is given no grade, and only the marks that all of them have.
@@ -37,24 +37,26 @@ class Pages:
         If some members are unknown, no mark is known to be everyone's.
         """
         marks = records.shared(grade.marks for grade in self._graded.grades) if all_known else StudentMarks()
-        about = {"label": name, "grade": None, "partners": [], "flags": self._shown.flags}
-        return self._render("feedback.html", self._shown, marks, **about)
+        return self._render("feedback.html", self._shown, marks, None, label=name, partners=[], flags=self._shown.flags)
 
     def _about(self, grade: Grade) -> dict[str, object]:
         partners = [other.student.name for other in self._graded.grades if other is not grade]
-        return {"label": grade.label, "grade": grade, "partners": partners}
+        return {"label": grade.label, "partners": partners}
 
-    def _render(self, template: str, result: Result, marks: StudentMarks, **values: object) -> bytes:
+    def _render(
+        self, template: str, result: Result, marks: StudentMarks, grade: Grade | None, **values: object
+    ) -> bytes:
         config, work, staff = self._config, self._graded.work, template == "staff.html"
         reports = list(tasks.reports(result, work, config.assignment))
         failed = [(each, check) for each in reports for check in each.checks if not check.verdict.passed]
         return rendering.render(
             template,
             config=config,
+            grade=grade,
             result=result,
             work=work,
             most=full_marks(config),
-            remarks=list(remarks.from_staff(marks, config, list_unmarked=bool(values["grade"]))),
+            remarks=list(remarks.from_staff(marks, grade.unmarked if grade else [], config)),
             first=min(failed, key=lambda pair: not pair[1].verdict.finding, default=None),
             sections=[
                 _section(each, marks.find(Kind.TASK, each.task.name), not result.faulty, staff) for each in reports

@@ -18,13 +18,13 @@ class Remark(NamedTuple):
     sentences: Sequence[str] = ()
 
 
-def from_staff(marks: StudentMarks, config: Config, *, list_unmarked: bool = True) -> Iterator[Remark]:
+def from_staff(marks: StudentMarks, unmarked: Sequence[str], config: Config) -> Iterator[Remark]:
     for part, worth in config.manual.items():
         if mark := marks.find(Kind.PART, part):
             items = (config.rubrics[part][name] for name in mark.items)
             sentences = [f"{item.text} ({points(item.points)})" if item.points else item.text for item in items]
             yield Remark(part, f"{points(mark.points)} / {points(worth)}", sentences)
-        elif list_unmarked and marks.final is None:
+        elif part in unmarked:
             yield Remark(part, f"– / {points(worth)}", ["This is not marked yet."])
     for task in config.assignment.tasks if marks.tasks else ():
         if mark := marks.find(Kind.TASK, task.name):
@@ -41,7 +41,7 @@ def from_staff(marks: StudentMarks, config: Config, *, list_unmarked: bool = Tru
 def remarks(grade: Grade, config: Config) -> list[str]:
     """Return the remarks as lines of plain text."""
     lines = []
-    for title, figure, sentences in from_staff(grade.marks, config):
+    for title, figure, sentences in from_staff(grade.marks, grade.unmarked, config):
         lines += [f"{title}: {figure}" if figure else title, *(f"  {sentence}" for sentence in sentences)]
     return lines
 

@@ -93,9 +93,7 @@ function refreshField(field) {
   field.classList.toggle("current", field === currentField);
   field.classList.toggle("invalid", Boolean(problem));
   $(".problem", field).textContent = problem;
-  const rival = unseenRival(current, subject);
-  $(".rival", field).hidden = !rival;
-  $(".rival span", field).textContent = rival ? `${rival.marker} gave ${[rival.mark].flat().join(" + ") || rival.text}, which you had not seen.` : "";
+  $(".keep", field).hidden = !unseenRival(current, subject);
   $(".origin", field).textContent = value.differs ? "The members have different marks. A mark here replaces them all."
     : value.marker && value.browser !== browser ? `From ${value.marker}. A change here replaces it.` : "";
   all("[data-item]", field).forEach(button => button.setAttribute("aria-pressed", Boolean(items?.includes(button.dataset.item))));
@@ -142,7 +140,8 @@ function undo() {
 function pointAtProblem() {
   const subject = current && firstProblem(current);
   if (!subject) return false;
-  const onlyLacksReason = !problemWith(subject, { ...valueOf(current, subject), text: "a reason" });
+  const value = valueOf(current, subject);
+  const onlyLacksReason = problemWith(subject, value) && !problemWith(subject, { ...value, text: "a reason" });
   $(onlyLacksReason ? "[name=text]" : "[name=mark]", fieldOf(subject)).focus();
   say("Correct this first, or clear it.");
   return true;
@@ -189,7 +188,7 @@ for (const field of fields) {
     const { item, mark } = target.closest("button")?.dataset ?? {};
     if (item) toggleItem(field, item);
     else if (mark) giveMark(field, mark);
-    else if (target.closest(".rival button")) act(() => setValue(current, field.dataset.subject, {}));
+    else if (target.closest(".keep")) act(() => setValue(current, field.dataset.subject, {}));
   });
 }
 

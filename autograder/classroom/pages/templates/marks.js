@@ -23,7 +23,6 @@ const isOutOfDate = () => stored("enrolled") > data.enrolled;
 const itemOf = entry => `student/${entry.key}`;
 const recordOf = entry => stored(itemOf(entry), { edits: {}, saved: true });
 const unsaved = () => entries.filter(entry => !recordOf(entry).saved);
-const sameValue = (a, b) => String(a.mark) === String(b.mark) && a.text === b.text;
 
 // Version 0.2 kept the marks in another form. Its file had the comments as the reason for any points.
 for (const entry of entries) {
@@ -44,10 +43,10 @@ function pending(entry, subject) {
 
 const valueOf = (entry, subject) => pending(entry, subject) ?? entry.given[subject] ?? NOTHING;
 
-// Returns what someone else has given since this browser's edit was made, if it differs.
+// Returns the other points that someone has given without this browser's marker seeing them.
 function unseenRival(entry, subject) {
   const edit = pending(entry, subject), given = entry.given[subject];
-  const differs = edit && given && (given.mark || given.text) && given.browser !== browser && !sameValue(edit, given);
+  const differs = edit && given?.mark && given.browser !== browser && asCell(edit.mark) !== asCell(given.mark);
   return differs && given.ids.some(id => !edit.replaces.includes(id)) ? given : undefined;
 }
 
@@ -75,6 +74,7 @@ function undoStep() {
 }
 
 const numberIn = text => /^[+-]?(\d+[.,]?|\d*[.,]\d\d?)$/.test(text.trim()) ? Number(text.replace(",", ".")) : NaN;
+const asCell = mark => Array.isArray(mark) ? mark.join(" + ") : mark.trim() && numberIn(mark);
 
 // Says what is wrong with a value, or returns "" if it can be saved.
 function problemWith(subject, { mark, text }) {
@@ -89,7 +89,12 @@ function problemWith(subject, { mark, text }) {
   return task && !text.trim() ? "Give a reason. The student reads it." : "";
 }
 
-const problemOf = (entry, subject) => pending(entry, subject) ? problemWith(subject, pending(entry, subject)) : "";
+function problemOf(entry, subject) {
+  const edit = pending(entry, subject), rival = unseenRival(entry, subject);
+  if (rival) return `${rival.marker} gave ${asCell(rival.mark)}, which you had not seen. Keep yours, or type another.`;
+  return edit ? problemWith(subject, edit) : "";
+}
+
 const firstProblem = entry => Object.keys(subjects).find(subject => problemOf(entry, subject));
 
 // Returns the edits that belong in the file. If the saved file was corrected by hand, the correction is kept.
@@ -107,7 +112,7 @@ function editsToSave(entry) {
 function rowsOf(entry) {
   const rows = new Map();
   for (const [subject, { mark, text, work, replaces }] of editsToSave(entry)) {
-    const cell = Array.isArray(mark) ? mark.join(" + ") : mark.trim() && numberIn(mark);
+    const cell = asCell(mark);
     const { heading, task } = subjects[subject] ?? {}, cells = {};
     if (subject.startsWith("flag ")) cells["dealt with"] = text;
     else if (text.trim()) cells.comment = text.trim();
