@@ -1,3 +1,6 @@
+import compileall
+import shutil
+
 import pytest
 
 from autograder import paths
@@ -8,15 +11,21 @@ from uploads import as_folder
 AWKWARD = "[CS101] Zoë's première lab #1, 100%"
 
 
+def compiled(path, files):
+    """A folder whose checker is compiled, so that the tests that copy it need not each compile it again."""
+    compileall.compile_dir(as_folder(path, files) / ".checker", quiet=1)
+    return path
+
+
 @pytest.fixture(scope="session")
-def handed_out(config):
-    return contents.student(config)
+def handed_out(config, tmp_path_factory):
+    return compiled(tmp_path_factory.mktemp("kmeans"), contents.student(config))
 
 
 @pytest.fixture
 def folder(handed_out, tmp_path):
     """The k-means lab, untouched."""
-    return as_folder(tmp_path / AWKWARD, handed_out)
+    return shutil.copytree(handed_out, tmp_path / AWKWARD)
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +38,12 @@ def shop_solution(shop_config):
     return contents.folder(shop_config.assignment.solution, "")
 
 
+@pytest.fixture(scope="session")
+def solved_shop(shop_config, shop_solution, tmp_path_factory):
+    return compiled(tmp_path_factory.mktemp("shop"), contents.student(shop_config) | shop_solution)
+
+
 @pytest.fixture
-def shop(shop_config, shop_solution, tmp_path):
+def shop(solved_shop, tmp_path):
     """A small lab, solved. Its checks are quick."""
-    return as_folder(tmp_path / AWKWARD, contents.student(shop_config) | shop_solution)
+    return shutil.copytree(solved_shop, tmp_path / AWKWARD)
