@@ -24,18 +24,18 @@ def main() -> int:
     garbage.collect_rarely()
     sys.path.append(str(FOLDER))  # The lab's checks may import its given modules.
     assignment = folder.assignment()
-    names = list(dict.fromkeys(name for task in assignment.tasks for name in (task.name, task.part)))
     parser = argparse.ArgumentParser(prog="python check.py", description="Run the lab's public checks on your files.")
-    parser.add_argument("task", nargs="?", choices=names, type=str.lower, metavar="TASK", help=", ".join(names))
+    parser.add_argument("task", nargs="*", metavar="TASK", help="a task's name, or its number in the handout")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--debug", action="store_true", help="write the first failing case as a program, and run it")
     mode.add_argument("--zip", action="store_true", help=f"check everything, and write {HAND_IN}")
     arguments = parser.parse_args()
+    tasks = _tasks_named("".join(arguments.task), assignment)
     written = ""
     try:
         # The zip comes first, so that a student can hand in even if the checks cannot run.
         written = _write_hand_in(assignment) if arguments.zip else ""
-        result = folder.check(assignment, [arguments.task] if arguments.task and not arguments.zip else [])
+        result = folder.check(assignment, [] if arguments.zip else tasks)
         return debug(result, FOLDER) if arguments.debug else _report(result, assignment, written)
     except KeyboardInterrupt:
         lines = ["You stopped it."]
@@ -45,6 +45,16 @@ def main() -> int:
         advice = "Close any program that has it open. If the folder is read-only, copy the lab to a folder of your own."
         lines = [f"{error.filename}: {error.strerror}. {advice}" if error.filename else f"check.py stopped: {error}"]
     sys.exit("\n".join([*lines, written]).strip())
+
+
+def _tasks_named(typed: str, assignment: Assignment) -> list[str]:
+    """A task goes by its name, its part, its heading or, for a heading such as "task 2", its number."""
+    names = {task: {task.name, task.part, task.heading.replace(" ", "")} for task in assignment.tasks}
+    found = [task.name for task in names if names[task] & {typed.lower(), f"task{typed}"}]
+    if typed and not found:
+        choices = ", ".join(f"{task.name} ({task.heading})" for task in assignment.tasks)
+        sys.exit(f"No task with checks is called {typed}. Choose one of these: {choices}.")
+    return found
 
 
 def _report(result: Result, assignment: Assignment, written: str) -> int:

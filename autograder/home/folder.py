@@ -21,11 +21,11 @@ def assignment() -> Assignment:
 
 
 def check(assignment: Assignment, names: Collection[str] = ()) -> Result:
-    """Run the public checks of these tasks or parts, or all of them."""
+    """Run the public checks of these tasks, or all of them."""
     # The workers import the student's copy of the given files, so a verdict would hold only if that is unchanged.
     if changed := setup_check.changed_files(FOLDER):
         raise GraderFault("\n".join(changed))
-    tasks = [task for task in assignment.tasks if not names or task.name in names or task.part in names]
+    tasks = [task for task in assignment.tasks if not names or task.name in names]
     files = {name: (FOLDER / name).read_bytes() for name in assignment.files if (FOLDER / name).is_file()}
     given = [*assignment.given, assignment.assets.name]
     launcher = Launcher(assignment, {"module": "autograder.home.restrictions", "folder": str(FOLDER), "given": given})

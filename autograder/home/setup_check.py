@@ -96,7 +96,8 @@ def install_advice(folder: Path) -> str:
     ):
         return f"Run `python3 -m venv .venv`, then `{activate}`, and then `python -m {install}`."
     if find_spec("pip"):
-        return f"Run `python -m {install}`."
+        otherwise = "Run" if environment.is_file() else "If you made an environment, activate it. Otherwise run"
+        return f"{otherwise} `python -m {install}`."
     if re.search(rb"(?m)^uv *=", environment.read_bytes()):
         return f"Run `uv {install}`."
     return f"Run `python -m ensurepip`, and then `python -m {install}`."

@@ -115,7 +115,7 @@ def test_debug_replaces_only_its_own_unchanged_file(folder):
 def test_pytest_works_in_the_folder(folder):
     as_folder(folder, changed(map=TIES_LAST).files)
     run = python("-m", "pytest", "-q", cwd=folder)
-    assert "1 failed, 46 passed" in run.stdout and "Hint: Does a later label win" in run.stdout
+    assert "1 failed, 46 passed" in run.stdout and "expected 0, got 1\nHint: " in run.stdout
     one = python(
         "-m", "pytest", "-q", ".checker/autograder/checks/public/test_recluster.py::test_follows_map", cwd=folder
     )

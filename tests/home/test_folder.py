@@ -125,7 +125,21 @@ def test_the_advice_on_installing_suits_the_environment(shop, tmp_path, kind, ad
 def test_a_system_python_that_refuses_pip_gets_an_environment_first(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setattr("sysconfig.get_path", lambda _name: str(tmp_path))
+    monkeypatch.setattr(setup_check, "find_spec", lambda _name: True)
+    assert setup_check.install_advice(tmp_path).startswith("If you made an environment, activate it. Otherwise run")
     (tmp_path / "EXTERNALLY-MANAGED").touch()
     assert setup_check.install_advice(tmp_path).startswith("Run `python3 -m venv .venv`, then `source ")
     monkeypatch.setenv("LAB_IN_NOTEBOOK", "1")
     assert setup_check.install_advice(tmp_path).startswith("Run the notebook's first cell")
+
+
+@pytest.mark.parametrize("typed", ["2", "task 2", "Task2", "CHEAPEST"])
+def test_a_task_goes_by_its_name_or_its_number(shop, typed):
+    output = python("check.py", *typed.split(), cwd=shop).stdout
+    assert output.startswith("cheapest (task 2)") and "1 of 1 public checks" in output
+
+
+def test_an_unknown_task_gets_the_list(shop):
+    assert python("check.py", "6", cwd=shop).stderr == (
+        "No task with checks is called 6. Choose one of these: stock (task 1), cheapest (task 2), receipt (task 3).\n"
+    )
