@@ -108,7 +108,7 @@ def from_headings(tables: Iterable[Table], score: Callable[[list[str]], int]) ->
 
 def columns(cells: list[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:
     """Return the place of each column that is there. headings lists what each may be called, the best first."""
-    places = {loosely(cell): place for place, cell in enumerate(cells)}
+    places = {letters_and_digits(cell): place for place, cell in enumerate(cells)}
     found = {name: [places[word] for word in words if word in places] for name, words in headings.items()}
     return {name: matches[0] for name, matches in found.items() if matches}
 
@@ -119,13 +119,13 @@ def number(cell: str) -> float | None:
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
-def loosely(text: str) -> str:
+def letters_and_digits(text: str) -> str:
     """Drop case, spaces, punctuation, and the leading zeros that a spreadsheet drops."""
     letters = unicodedata.normalize("NFKC", text).casefold()
     return "".join(letter for letter in letters if unicodedata.category(letter)[0] in "LMN").lstrip("0")
 
 
-def plainly(cell: str) -> str:
+def normal_width(cell: str) -> str:
     """Replace full-width letters, digits and brackets with the usual ones, and tidy the spaces."""
     return one_line(unicodedata.normalize("NFKC", cell))
 

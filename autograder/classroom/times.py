@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta, timezone, tzinfo
 from dateutil import parser
 
 from autograder import late_policy
-from autograder.classroom.table import plainly
+from autograder.classroom.table import normal_width
 from autograder.config import Config
 
 END_OF_DAY = time(23, 59, 59)
@@ -63,7 +63,7 @@ def names_one_day(text: str, abbreviations: list[str] | None = None) -> datetime
             abbreviations.append(name)
         return None
 
-    text = BEFORE_OFFSET.sub(r" \1\2", re.sub("[−–]", "-", plainly(text)))
+    text = BEFORE_OFFSET.sub(r" \1\2", re.sub("[−–]", "-", normal_width(text)))
     # Two readings with opposite defaults agree only if the text leaves nothing to a default.
     day_first = not re.match(r"\d{4}", text)
     try:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from autograder.classroom.students import Student
-from autograder.classroom.table import loosely
+from autograder.classroom.table import letters_and_digits
 
 
 class NoSuchStudent(ValueError):
@@ -23,12 +23,12 @@ class Directory:
             for lookup, names in ((self._exact, own), (self._aliases, student.aliases)):
                 for name in filter(None, names):
                     lookup[name].add(student)
-                    self._loose[loosely(name)].add(student)
+                    self._loose[letters_and_digits(name)].add(student)
         self._loose.pop("", None)
 
     def matches(self, name: str) -> set[Student]:
         """A name that the gradebook shows comes before another student's alias."""
-        return self._exact.get(name) or self._aliases.get(name) or self._loose.get(loosely(name), set())
+        return self._exact.get(name) or self._aliases.get(name) or self._loose.get(letters_and_digits(name), set())
 
     def find(self, name: str, ids: Sequence[str]) -> Student:
         """An id or an email address decides, and a name is enough only if none of them disagrees with it."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.classroom import table
-from autograder.classroom.table import Table, loosely
+from autograder.classroom.table import Table, letters_and_digits
 from autograder.errors import LabError
 
 # The headings that each column may have, the best first. A copy of gradebook.csv has the right ones too.
@@ -57,20 +57,20 @@ class Row:
 
 def heading(part: str) -> str:
     """Return a manual part's heading. A part called "comment" must not be taken for the comments."""
-    return f"{part} mark" if any(loosely(part) in words for words in HEADINGS.values()) else part
+    return f"{part} mark" if any(letters_and_digits(part) in words for words in HEADINGS.values()) else part
 
 
 class MarksFile:
     def __init__(self, path: Path, manual: Collection[str], checked: Collection[str]) -> None:
         """manual and checked are the parts that people mark and those that the checks score."""
-        self._parts = {loosely(name): part for part in manual for name in (part, f"{part} mark")}
+        self._parts = {letters_and_digits(name): part for part in manual for name in (part, f"{part} mark")}
         self.table = self._with_headings(path)
         (_, self._headings), *rows = self.table.rows
-        self._words = list(map(loosely, self._headings))
+        self._words = list(map(letters_and_digits, self._headings))
         self._rows = [
             (number, [cell.strip() for cell in cells] + [""] * len(self._words))
             for number, cells in rows
-            if any(cell != word for cell, word in zip(map(loosely, cells), self._words, strict=False))
+            if any(cell != word for cell, word in zip(map(letters_and_digits, cells), self._words, strict=False))
         ]
         self._manual = {self._parts[word]: place for place, word in enumerate(self._words) if self._is_manual(place)}
         others = ["" if place in self._manual.values() else word for place, word in enumerate(self._words)]
@@ -87,7 +87,7 @@ class MarksFile:
 
     def _is_headings(self, cells: list[str]) -> bool:
         columns = table.columns(cells, HEADINGS)
-        gives = columns.keys() & GIVING or self._parts.keys() & map(loosely, cells)
+        gives = columns.keys() & GIVING or self._parts.keys() & map(letters_and_digits, cells)
         return "student" in columns and bool(gives)
 
     def _with_headings(self, path: Path) -> Table:
@@ -113,13 +113,23 @@ class MarksFile:
         if word not in self._parts:
             return False
         part = self._parts[word]
-        if word == loosely(heading(part)):
+        if word == letters_and_digits(heading(part)):
             return bool(self._filled(place))
         # The part's bare name has another meaning too, so its cells decide.
-        return loosely(heading(part)) not in self._words and any(_is_mark(cell) for _, cell in self._filled(place))
+        return letters_and_digits(heading(part)) not in self._words and any(
+            _is_mark(cell) for _, cell in self._filled(place)
+        )
 
     def _unread(self, checked: Collection[str]) -> list[str]:
-        in_the_gradebook = (*map(loosely, checked), "total", "flags", "submitted", "folder", "dayslate", "latepenalty")
+        in_the_gradebook = (
+            *map(letters_and_digits, checked),
+            "total",
+            "flags",
+            "submitted",
+            "folder",
+            "dayslate",
+            "latepenalty",
+        )
         known = ABOUT_THE_STUDENT + in_the_gradebook * self.is_gradebook
         used, unread = {*self._columns.values(), *self._manual.values()}, []
         for place, name in enumerate(self._headings):

@@ -9,7 +9,7 @@ from autograder.classroom import table
 from autograder.classroom.roster import worksheet
 from autograder.classroom.roster.worksheet import Worksheet
 from autograder.classroom.students import Site
-from autograder.classroom.table import Table, loosely, plainly
+from autograder.classroom.table import Table, letters_and_digits, normal_width
 from autograder.errors import LabError
 
 # The ids that the institution gives. A list may have several of them.
@@ -116,10 +116,10 @@ def _without_headings(path: Path, readings: list[Table]) -> Table:
 
 
 def _site(headings: list[str]) -> Site | None:
-    known = set(map(loosely, headings))
+    known = set(map(letters_and_digits, headings))
     if "endoflineindicator" in known:
         return Site.BRIGHTSPACE
-    numbered = any(re.search(r"\(\d+\)$", plainly(heading)) for heading in headings)
+    numbered = any(re.search(r"\(\d+\)$", normal_width(heading)) for heading in headings)
     if {"id", "section"} <= known and (numbered or known & {"sisuserid", "sisloginid"}):
         return Site.CANVAS
     if "username" in known and ("availability" in known or any(re.search(r"\|\d+\s*$", cell) for cell in headings)):
@@ -148,7 +148,7 @@ def _people(found: Table, site: Site | None, sheet: Worksheet | None) -> Iterato
     for number, cells in rows:
         if cells == headings:
             continue
-        cell = dict.fromkeys(HEADINGS, "") | {name: plainly(cells[place]) for name, place in columns.items()}
+        cell = dict.fromkeys(HEADINGS, "") | {name: normal_width(cells[place]) for name, place in columns.items()}
         name = _full_name(cell)
         ids = [_id(found, number, cell[heading]) for heading in ID_HEADINGS]
         site_id = _id(found, number, cell["canvas id"])
@@ -159,7 +159,7 @@ def _people(found: Table, site: Site | None, sheet: Worksheet | None) -> Iterato
         else:
             ids.append(cell["identifier"])
         # Canvas's "Points Possible" row is no student, and nor is a row of totals that someone added.
-        if not site_id and (site is Site.CANVAS or loosely(cells[0]) in ("total", "average", "mean")):
+        if not site_id and (site is Site.CANVAS or letters_and_digits(cells[0]) in ("total", "average", "mean")):
             continue
         email = cell["email"] or next((id for id in (*ids, name) if "@" in id), "")  # Many logins are addresses.
         if name or any(ids) or site_id or email:

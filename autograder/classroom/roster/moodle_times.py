@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from autograder.classroom.table import plainly
+from autograder.classroom.table import normal_width
 from autograder.classroom.times import YEARS
 
 WORD = re.compile(r"[^\W\d_]+")
@@ -18,7 +18,7 @@ _Calendar = tuple[dict[str, int], dict[str, int]]  # The names of the months, an
 
 def read(text: str) -> datetime | None:
     """Return the time, or None unless there is exactly one way to read it."""
-    text = plainly(text).casefold()
+    text = normal_width(text).casefold()
     if not (clock := CLOCK.search(text)) or OTHER_HALVES.search(text):
         return None
     date = text[: clock.start()] + " " + text[clock.end() :]
@@ -61,6 +61,6 @@ def _calendar(language: str) -> _Calendar:
     def numbered(names: Any) -> dict[str, int]:
         """A name such as "de juny" or "segunda-feira" is known by its longest word."""
         every = (pair for form in ("format", "stand-alone") for pair in names[form]["wide"].items())
-        return {max(WORD.findall(plainly(name).casefold()), key=len, default=""): number for number, name in every}
+        return {max(WORD.findall(normal_width(name).casefold()), key=len, default=""): number for number, name in every}
 
     return numbered(Locale(language).months), numbered(Locale(language).days)

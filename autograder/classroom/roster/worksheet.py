@@ -6,7 +6,7 @@ from datetime import datetime
 
 from autograder.classroom import table
 from autograder.classroom.roster import moodle_times
-from autograder.classroom.table import Table, loosely, plainly
+from autograder.classroom.table import Table, letters_and_digits, normal_width
 
 # Moodle's identifier is "Participant 12", with the word in the user's language.
 PARTICIPANT = re.compile(r"(\D+?)(\d+)")
@@ -17,13 +17,13 @@ NO = "no nein nee non não нет ні не nie ne nu nem ei nej nei hayır όχ
 
 
 def _bracketed(headings: Sequence[str]) -> dict[int, re.Match[str]]:
-    return {place: found for place, cell in enumerate(headings) if (found := BRACKETED.fullmatch(plainly(cell)))}
+    return {place: found for place, cell in enumerate(headings) if (found := BRACKETED.fullmatch(normal_width(cell)))}
 
 
 def grade_columns(headings: Sequence[str]) -> tuple[int, int] | None:
     """Find "Grade" and "Last modified (grade)". The second repeats the first in brackets."""
-    places = {loosely(heading): place for place, heading in enumerate(headings)}
-    pairs = [(places.get(loosely(found["word"])), place) for place, found in _bracketed(headings).items()]
+    places = {letters_and_digits(heading): place for place, heading in enumerate(headings)}
+    pairs = [(places.get(letters_and_digits(found["word"])), place) for place, found in _bracketed(headings).items()]
     return next(((grade, modified) for grade, modified in reversed(pairs) if grade), None)
 
 
@@ -49,7 +49,7 @@ class Worksheet:
         named = table.columns(headings, {"due": DUE_HEADINGS, "open": ["gradecanbechanged"]})
         self._submitted, self._due = next(iter(_beginning_alike(headings, self.graded_at)), None), named.get("due")
         after_grade = range(self.grade + 1, self.graded_at)
-        answers = (place for place in after_grade if set(map(loosely, self._column(place))) <= {*YES, *NO})
+        answers = (place for place in after_grade if set(map(letters_and_digits, self._column(place))) <= {*YES, *NO})
         self._can_be_changed = named.get("open", next(answers, None))
         self.email = next((place for place in self._before_grade if "@" in "".join(self._column(place))), None)
 
@@ -57,7 +57,7 @@ class Worksheet:
         return [cells[place] for cells in self._rows.values()]
 
     def _cell(self, row: int, place: int | None) -> str:
-        return "" if place is None else plainly(self._rows[row][place])
+        return "" if place is None else normal_width(self._rows[row][place])
 
     @property
     def knows_locks(self) -> bool:
@@ -65,13 +65,15 @@ class Worksheet:
 
     def groups(self, names: Collection[str]) -> dict[int, str]:
         """Return each row's group, if a column holds any of these names from the download."""
-        known = set(map(loosely, names)) - {""}
-        counts = {place: len(known & set(map(loosely, self._column(place)))) for place in self._before_grade[1:]}
+        known = set(map(letters_and_digits, names)) - {""}
+        counts = {
+            place: len(known & set(map(letters_and_digits, self._column(place)))) for place in self._before_grade[1:]
+        }
         best = max(counts, key=counts.__getitem__, default=0)
         return {row: self._cell(row, best) for row in self._rows} if counts.get(best) else {}
 
     def is_locked(self, row: int) -> bool:
-        return loosely(self._cell(row, self._can_be_changed)) in NO
+        return letters_and_digits(self._cell(row, self._can_be_changed)) in NO
 
     def submitted(self, row: int) -> datetime | None:
         return moodle_times.read(self._cell(row, self._submitted))

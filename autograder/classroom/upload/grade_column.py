@@ -11,7 +11,7 @@ from autograder.classroom.roster import class_list as lists
 from autograder.classroom.roster.class_list import ClassList
 from autograder.classroom.roster.members import Member
 from autograder.classroom.students import Site, Student
-from autograder.classroom.table import loosely, plainly
+from autograder.classroom.table import letters_and_digits, normal_width
 from autograder.classroom.totals.grades import Grade, full_marks, max_total, points
 from autograder.config import Config
 from autograder.errors import LabError
@@ -32,13 +32,15 @@ class GradeColumn:
     def __init__(self, class_list: ClassList, config: Config) -> None:
         self.site, self._table, self._worksheet = class_list.site, class_list.table, class_list.worksheet
         self._rows = dict(class_list.table.rows)
-        self._headings = [plainly(heading) for heading in class_list.headings]
+        self._headings = [normal_width(heading) for heading in class_list.headings]
         self._place = self._worksheet.grade if self._worksheet else self._find(config.title)
         if self._place == len(self._headings):
             self._headings.append(config.title)
             self._rows = {number: [*cells[: self._place], ""] for number, cells in self._rows.items()}
             next(iter(self._rows.values()))[-1] = config.title
-        self._maxima_row = next((row for row, cells in self._rows.items() if loosely(cells[0]) == "pointspossible"), 0)
+        self._maxima_row = next(
+            (row for row, cells in self._rows.items() if letters_and_digits(cells[0]) == "pointspossible"), 0
+        )
         self._maximum = self._maximum_cell()
         self._most = table.number(self._maximum)
         self._require_same_scale(config)
@@ -53,7 +55,7 @@ class GradeColumn:
 
     def _find(self, title: str) -> int:
         """Return the place of the lab's column. A plain list that has none gets one at the end."""
-        wanted = plainly(title).casefold()
+        wanted = normal_width(title).casefold()
         names = [(heading.casefold(), (self._title(heading) or "").casefold()) for heading in self._headings]
         found = [place for place, own in enumerate(names) if wanted and wanted in own]
         if len(found) == 1:
@@ -100,7 +102,7 @@ class GradeColumn:
 
         return [
             replace(member, student=excused(member.student))
-            if loosely(self._cell(member.student)) in EXCUSED
+            if letters_and_digits(self._cell(member.student)) in EXCUSED
             else member
             for member in members
         ]
@@ -137,7 +139,9 @@ class GradeColumn:
         return [
             place
             for place, heading in enumerate(self._headings)
-            if not self.site or place == self._place or (loosely(heading) in IDENTIFYING and not self._title(heading))
+            if not self.site
+            or place == self._place
+            or (letters_and_digits(heading) in IDENTIFYING and not self._title(heading))
         ]
 
     def _format(self) -> tuple[str, str]:
