@@ -60,9 +60,8 @@ WHY_NOT_GRADED = {
 }
 
 
-def read_submission(path: Path, assignment: Assignment | None = None) -> Submission:
+def read_submission(path: Path, assignment: Assignment) -> Submission:
     """Read a folder, an archive, or a lone file."""
-    assignment = assignment or _default()
     if path.is_dir():
         return gather(archive.walk(archive.folder_nodes(path)), assignment)
     if not path.is_file():
@@ -75,18 +74,17 @@ def read_submission(path: Path, assignment: Assignment | None = None) -> Submiss
     raise LabError(f"{path}: a submission is a folder, a zip, a tar file or a .py file")
 
 
-def proper_name(name: str, assignment: Assignment | None = None) -> str | None:
+def proper_name(name: str, assignment: Assignment) -> str | None:
     """Return the handed-in file that a name certainly stands for, if any."""
-    stem, suffix = _split(name, files := (assignment or _default()).all_files)
-    for file in sorted(files, key=len, reverse=True):  # part2.py is not a second copy of part.py.
+    stem, suffix = _split(name, assignment.all_files)
+    for file in sorted(assignment.all_files, key=len, reverse=True):  # part2.py is not a second copy of part.py.
         if Path(file).suffix.lower() == suffix and re.fullmatch(COPY.format(_spellings(file)), stem):
             return file
     return None
 
 
-def likely_name(path: PurePosixPath, assignment: Assignment | None = None) -> str | None:
+def likely_name(path: PurePosixPath, assignment: Assignment) -> str | None:
     """Return the handed-in file that a path stands for, even if the student added words, as in "Lab 6 plot.pdf"."""
-    assignment = assignment or _default()
     if name := proper_name(path.name, assignment):
         return name
     stem, suffix = _split(path.name, assignment.all_files)
@@ -123,16 +121,16 @@ class Listed:
     graded: dict[str, str]  # The proper name of each path that was graded.
 
 
-def gather(entries: Iterable[Entry], assignment: Assignment | None = None) -> Submission:
+def gather(entries: Iterable[Entry], assignment: Assignment) -> Submission:
     return gather_and_list(entries, assignment)[0]
 
 
-def gather_and_list(entries: Iterable[Entry], assignment: Assignment | None = None) -> tuple[Submission, Listed]:
+def gather_and_list(entries: Iterable[Entry], assignment: Assignment) -> tuple[Submission, Listed]:
     """Pick one student's files from these entries and the archives among them. Never raises for bad input.
 
     The entries of a later attempt must come before those of an earlier one.
     """
-    search = _Search(assignment or _default())
+    search = _Search(assignment)
     try:
         search.add(entries)
         submission = _choose(search)
@@ -172,9 +170,9 @@ def _choose(search: "_Search") -> Submission:
     return Submission(files, problems, tuple(notes))
 
 
-def refused(reason: str, assignment: Assignment | None = None) -> Submission:
+def refused(reason: str, assignment: Assignment) -> Submission:
     """Return a submission of which nothing can be used."""
-    return Submission({}, dict.fromkeys((assignment or _default()).all_files, REFUSED.finding(reason)))
+    return Submission({}, dict.fromkeys(assignment.all_files, REFUSED.finding(reason)))
 
 
 def _import_as(code: bytes, old_module: str, new_module: str) -> bytes:
