@@ -1,6 +1,5 @@
 """Ways of testing the grader's promises to students. The tests use them on a sample, and a proof on everything."""
 
-import ast
 import re
 import subprocess
 import sys
@@ -104,23 +103,6 @@ def _numbers(text):
     return [float(number) for number in re.findall(r"-?\d+\.?\d*(?:e[-+]\d+)?", text.replace("float64", ""))]
 
 
-def _runs(output):
-    return [ast.literal_eval(line.replace("Sealed", "")) for line in output.splitlines()]
-
-
-# These cases print random runs. Each of these says whether they show the mistake.
-SHOWN_BY_RUNS = {
-    "start-replacement": lambda output: any(len(set(run)) < len(run) for run in _runs(output)[0]),
-    "start-not-random": lambda output: bool(_runs(output)[0]),
-    "start-never-drawn": lambda output: output.strip() != "[]",
-    "elbow-same-start": lambda output: len({run["start"] for run in _runs(output)}) <= 2,
-    "elbow-own-dist-or-mean": lambda output: not any(run["given_dist_and_mean"] for run in _runs(output)),
-    "elbow-unsettled": lambda output: not all(run["settled"] for run in _runs(output)),
-    "elbow-one-try": lambda output: len(_runs(output)) == 2,
-    "elbow-ignores-ks": lambda output: {run["k"] for run in _runs(output)} != {2, 3},
-}
-
-
 def repeats_its_failure(folder, submission, finding):
     """Whether the printed case, pasted into a file beside the submission, goes wrong in the way that was reported."""
     if finding.detail.startswith("Your code was still running"):
@@ -129,9 +111,7 @@ def repeats_its_failure(folder, submission, finding):
     if raised := re.match(r"Your code raised (\w+)", finding.detail):
         return error.startswith(raised[1])
     if error:
-        return finding.diagnosis == "start-bad-arguments" and not error.startswith("ValueError")
-    if finding.diagnosis in SHOWN_BY_RUNS and not SHOWN_BY_RUNS[finding.diagnosis](output):
-        return False
+        return "must raise ValueError" in finding.detail and not error.startswith("ValueError")
     if got := re.match(r"expected .*, got (.*)", finding.detail):
         last = output.splitlines()[-1]
         return last == got[1] or (_numbers(got[1]) and _is_close(_numbers(last), _numbers(got[1])))

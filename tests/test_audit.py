@@ -47,7 +47,7 @@ def test_every_known_mistake_has_an_entry():
         for value in vars(importlib.import_module(f"{mistakes.__name__}.{module.name}")).values():
             members = value if isinstance(value, (tuple, list)) else [value]
             known |= {each.id for each in members if isinstance(each, Diagnosis) and "+" not in each.id}
-    assert len(known) > 60
+    assert len(known) > 50
     assert known - {entry.diagnosis for entry in WRONG} == set()
 
 

@@ -38,6 +38,10 @@ class Scenario(NamedTuple):
         """How many coordinates a value has, or 0 for a number."""
         return len(self.labels[0]) if isinstance(self.labels[0], tuple) else 0
 
+    @property
+    def assigns(self) -> bool:
+        return any(step[0] == "assign" for step in self.steps)
+
 
 # A family is a function that generates scenarios of one kind, the smallest first.
 Family = Callable[[Random], Sequence[Scenario]]

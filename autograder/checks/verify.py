@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.checks.calls import Call, Family, Scenario, observe, scenarios_of
 from autograder.checks.lab import KMeansLab, seeding
-from autograder.checks.mistakes import NOT_REPEATABLE, Mistake
+from autograder.checks.mistakes import MOSTLY_RIGHT, NOT_REPEATABLE, Mistake
 from autograder.harness.failure import Diagnosis, Failure, show
 
 Rule = Callable[[Call], None]  # It raises Failure if the call breaks the rule.
@@ -29,7 +29,8 @@ class Method:
         """Fail unless every plain call is right. Only here does a known mistake state the share that it keeps."""
         calls = self.plain_calls(lab)
         if any(call.failure for call in calls):
-            raise self._failure(calls, self.rule, _cause(self.mistakes, calls))
+            cause = _cause(self.mistakes, calls) or (MOSTLY_RIGHT if _are_mostly_right(calls) else None)
+            raise self._failure(calls, self.rule, cause)
 
     def require_plain(self, lab: KMeansLab) -> None:
         """Leave the check unjudged unless every plain call is right."""
@@ -49,7 +50,9 @@ class Method:
             self.require_plain(lab)
         raise self._failure(calls, self.rule, cause and Diagnosis(cause.id, cause.title, cause.hint))
 
-    def verify_also(self, lab: KMeansLab, rule: Rule, families: Sequence[Family], mistakes: Sequence[Mistake]) -> None:
+    def verify_also(
+        self, lab: KMeansLab, rule: Rule, families: Sequence[Family], mistakes: Sequence[Mistake] = ()
+    ) -> None:
         """Apply a further rule, such as "nothing changes", to the calls that return.
 
         Code that does nothing keeps such a rule too, so it counts as kept only if most plain calls are right.
@@ -57,8 +60,7 @@ class Method:
         calls = _judged([call for call in self._calls(lab, families) if not call.crash], rule)
         if any(call.failure for call in calls):
             raise self._failure(calls, rule, _cause(mistakes, calls))
-        plain = self.plain_calls(lab)
-        if sum(not call.failure for call in plain) <= len(plain) / 2:
+        if not _are_mostly_right(self.plain_calls(lab)):
             self.require_plain(lab)
 
     def plain_calls(self, lab: KMeansLab) -> list[Call]:
@@ -96,6 +98,10 @@ def _judged(calls: list[Call], rule: Rule) -> list[Call]:
             except Failure as failure:
                 call.failure = failure.with_traceback(None)
     return calls
+
+
+def _are_mostly_right(calls: Sequence[Call]) -> bool:
+    return sum(not call.failure for call in calls) > len(calls) / 2
 
 
 def _cause(mistakes: Sequence[Mistake], calls: Sequence[Call]) -> Mistake | None:

@@ -43,7 +43,8 @@ def plain(rng: Random) -> list[Scenario]:
     swap = settling(((1, 6), (4, 8), (7, 0), (5, 9), (6, 4)), ((1, 6), (4, 8)))
     still = settling((*line.values, (90, 0)), (*line.labels, (90, 0)))
     cases = [line, swap, still, line._replace(values=line.values * 6)]
-    return [*cases, _needing(rng, 2, 8, lambda n: n > 2), *(_needing(rng, k, 16, lambda n: n > 3) for k in (2, 3))]
+    cases += [_needing(rng, 2, count, lambda n: n > 2) for count in (6, 7, 8)]
+    return [*cases, *(_needing(rng, k, 16, lambda n: n > 3) for k in (2, 3))]
 
 
 def many_rounds(rng: Random) -> list[Scenario]:

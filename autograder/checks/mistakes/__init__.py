@@ -32,14 +32,14 @@ def returns(*predictions: Callable[[Call], Any]) -> Condition:
     return always(*(lambda call, predict=predict: same(call.result, predict(call)) for predict in predictions))
 
 
-def only_when(trait: Callable[[Call], Any]) -> Condition:
-    """Every wrong call has this trait, and at least two calls without it are right."""
-    return lambda calls: all(trait(c) for c in calls if c.failure) and sum(not trait(c) for c in calls) > 1
+def only_when(id: str, words: str, trait: Callable[[Call], Any], advice: str, keeps: float = 0) -> Mistake:
+    """The mistake of being wrong only in calls with this trait, while at least two without it are right."""
 
+    def explains(calls: Sequence[Call]) -> bool:
+        return all(trait(call) for call in calls if call.failure) and sum(not trait(call) for call in calls) > 1
 
-def just_when(trait: Callable[[Call], Any]) -> Condition:
-    """As only_when, and every call with the trait is wrong."""
-    return lambda calls: only_when(trait)(calls) and all(call.failure for call in calls if trait(call))
+    hint = f"In these checks it goes wrong only when {words}. {advice}".strip()
+    return Mistake(id, f"Goes wrong when {words}", hint, keeps=keeps, explains=explains)
 
 
 def times_called(call: Call, function: str) -> Any:
@@ -64,59 +64,48 @@ def only_for_numbers(expression: str, want: Any) -> Mistake:
     return Mistake("only-numbers", "Works only for plain numbers", hint, keeps=0.5, explains=explains)
 
 
-def changes(id: str, title: str, hint: str) -> list[Mistake]:
-    """The diagnosis for a rule that something must not change. Breaking such a rule is the mistake itself."""
-    return [Mistake(id, title, hint, explains=lambda _: True)]
-
-
 NOT_REPEATABLE = Diagnosis(
     "not-repeatable",
     "The answer depends on chance or on an earlier clustering",
     "The last clustering here went right when it was run alone. So its answer depends on chance, or on something "
     "that outlasts a clustering, such as a global or a class attribute.",
 )
+# A mistake that nobody has described gets some credit too, if most of the plain cases are right. It gets no hint.
+MOSTLY_RIGHT = Diagnosis("mostly-right", "Wrong in some ordinary cases", keeps=0.6)
 RETURNS_NOTHING = Mistake(
     "returns-nothing",
     "Returns nothing",
     "Every call gave None, as a function does that ends without returning a value.",
     explains=returns(lambda _: None),
 )
-ONLY_POINTS = Mistake(
+ONLY_POINTS = only_when(
     "only-points",
-    "Goes wrong for values that are not points in a plane",
-    "It is right for ordinary points in a plane, and wrong for these values. Values may be of any kind, and only "
-    "the dist and the mean that the class was given know how to work with them.",
-    explains=only_when(lambda call: call.space is not POINTS or call.scenario.dimensions != 2),
+    "the values are not ordinary points in a plane",
+    lambda call: call.space is not POINTS or call.scenario.dimensions != 2,
+    "Values may be of any kind, and only the dist and the mean that the class was given know how to work with them.",
 )
-ONLY_AT_FIRST = Mistake(
+ONLY_AT_FIRST = only_when(
     "only-at-first",
-    "Only the first call on a clustering is right",
-    "The first call on a clustering is right, and a later one is not. Each call must go by the state as it is now.",
-    explains=only_when(lambda call: call.earlier),
+    "it is called again on the same clustering",
+    lambda call: call.earlier,
+    "Each call must go by the state as it is now.",
 )
-WITH_REPEATS = Mistake(
+WITH_REPEATS = only_when(
     "with-repeats",
-    "Goes wrong when values repeat",
-    "It goes wrong only when values repeat. Each copy counts as a value of its own.",
-    explains=only_when(lambda call: len(set(values := sum(call.before.clusters, ()))) < len(values)),
+    "values repeat",
+    lambda call: len(set(values := sum(call.before.clusters, ()))) < len(values),
+    "Each copy counts as a value of its own.",
 )
-WITH_EQUALS = Mistake(
+WITH_EQUALS = only_when(
     "with-equals",
-    "Goes wrong when two labels or two clusters are equal",
-    "It goes wrong only when two labels, or two clusters, are equal. Only their indices tell such two apart.",
-    explains=only_when(lambda call: any(len(set(things)) < len(things) for things in call.before)),
+    "two labels or two clusters are equal",
+    lambda call: any(len(set(things)) < len(things) for things in call.before),
+    "Only their indices tell such two apart.",
 )
-WITHOUT_ASSIGN = Mistake(
-    "without-assign",
+WITH_ASSIGN = Mistake(
+    "with-assign",
     "Goes wrong once assign adds values",
-    "It is right for values that came through __init__, and wrong once assign adds some. self._clusters holds both.",
+    "It is right for values that came through __init__, and wrong once assign adds some. The clusters hold both.",
     keeps=0.6,
-    explains=just_when(lambda call: any(step[0] == "assign" for step in call.scenario.steps)),
-)
-# This one comes last in a list. It gives a mistake that nobody has described some credit, and no hint.
-MOSTLY_RIGHT = Mistake(
-    "mostly-right",
-    "Wrong in some ordinary cases",
-    keeps=0.6,
-    explains=lambda calls: sum(not call.failure for call in calls) > len(calls) / 2,
+    explains=lambda calls: len(calls) > 1 and all(bool(call.failure) == call.scenario.assigns for call in calls),
 )

@@ -3,37 +3,10 @@
 from autograder.harness.failure import Diagnosis
 from autograder.harness.result import Flag
 
-IGNORES_KS = Diagnosis(
-    "elbow-ignores-ks",
-    "Does not use the given ks",
-    "Use each of the ks that you are given, and no other. They need not be 1, 2, 3 and so on.",
-)
 ONE_TRY = Diagnosis(
     "elbow-one-try",
     "One try for each k",
     "A single run can land badly. Make a new Clustering for each try, and keep the lowest variance.",
-)
-UNSETTLED = Diagnosis("elbow-unsettled", "The tries are not settled", "Each try must take all the values, and settle.")
-SAME_START = Diagnosis(
-    "elbow-same-start",
-    "Every try starts alike",
-    "Each try needs a random start of its own, so set no seed, and do not give them all the same labels.",
-)
-OWN_DIST_OR_MEAN = Diagnosis(
-    "elbow-own-dist-or-mean", "Does not pass on dist and mean", "Hand Clustering the dist and mean that you were given."
-)
-CARRIED_OVER = Diagnosis(
-    "elbow-best-carried-over",
-    "The best variance is carried over to the next k",
-    "Each number is the lowest of this k and all those before it. Start afresh for each k.",
-)
-KEEPS_OLD = Diagnosis(
-    "elbow-keeps-old",
-    "The list outlasts the call",
-    "The answers of an earlier call are still in the list. Start a new one.",
-)
-BLANK = Diagnosis(
-    "elbow-blank", "The saved figure is blank", "The figure must hold the points at the moment when it is saved."
 )
 
 # Trying edits on code that draws is slow. These mistakes cost less than an edit would, so no repair is looked for.
@@ -63,7 +36,6 @@ NO_LABELS = Diagnosis(
 )
 
 PDF_MISSING = Diagnosis("pdf-missing", "elbow.pdf is missing", "`python elbow.py` writes elbow.pdf. Hand it in too.")
-PDF_BLANK = Diagnosis("pdf-blank", "elbow.pdf is blank", "Once plot_elbow is right, run `python elbow.py` again.")
 PDF_PICTURE = Diagnosis(
     "pdf-picture",
     "elbow.pdf is only a picture",

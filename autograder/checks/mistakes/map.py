@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from autograder.checks import mistakes, model
 from autograder.checks.calls import Call
 from autograder.checks.mistakes import Mistake, always, only_when, returns
-from autograder.checks.probes.spaces import BLOCKS, POINTS
 
 
 def nearest(call: Call) -> int:
@@ -30,10 +29,6 @@ def _before_first_farther(call: Call) -> int:
     return gaps.index(min(gaps[:end]))
 
 
-def _by_blocks(call: Call) -> bool:
-    return call.space is not POINTS or call.result == model.owners(BLOCKS, (call.value,), call.before.labels)[0]
-
-
 def _is_farthest(call: Call) -> bool:
     return call.result in [index for index, gap in enumerate(_gaps(call)) if gap == max(_gaps(call))]
 
@@ -43,7 +38,11 @@ def _measures_but_gives_one_end(calls: Sequence[Call]) -> bool:
     return one_end and mistakes.times_called(calls[-1], "dist") > 0
 
 
-def _is_close_call(call: Call) -> bool:
+def _is_a_tie(call: Call) -> bool:
+    return _gaps(call).count(min(_gaps(call))) > 1
+
+
+def _is_nearly_a_tie(call: Call) -> bool:
     gaps = sorted(_gaps(call))
     return len(gaps) > 1 and 0 < gaps[1] - gaps[0] < 0.1
 
@@ -101,43 +100,10 @@ MISTAKES = (
             _before_first_farther,
         ),
     ),
-    Mistake(
-        "map-tie",
-        "Ties do not go to the lowest index",
-        "It goes wrong only when labels are equally near. Then the lowest index wins, whatever the labels are.",
-        explains=only_when(lambda call: _gaps(call).count(min(_gaps(call))) > 1),
-    ),
-    Mistake(
-        "map-zero",
-        "map goes wrong at a distance of zero",
-        "It goes wrong only when the value sits right on a label. Zero is a distance like any other.",
-        explains=only_when(lambda call: min(_gaps(call)) == 0),
-    ),
-    Mistake(
-        "map-far",
-        "map goes wrong when every label is far away",
-        "It goes wrong only when every label is far away. A distance can be larger than any number that you can type.",
-        explains=only_when(lambda call: min(_gaps(call)) > 90),
-    ),
+    only_when("map-tie", "labels are equally near", _is_a_tie, "Then the lowest index wins, whatever the labels are."),
+    only_when("map-zero", "a distance is 0", lambda call: min(_gaps(call)) == 0, "That is a distance like any other."),
+    only_when("map-far", "every label is far away", lambda call: min(_gaps(call)) > 90, "Distances have no limit."),
     mistakes.ONLY_POINTS,
-    Mistake(
-        "map-close",
-        "map goes wrong when distances are nearly equal",
-        "It goes wrong only when two distances differ very little. Even the smallest difference counts.",
-        explains=only_when(_is_close_call),
-    ),
+    only_when("map-close", "two distances are nearly equal", _is_nearly_a_tie, "Even the smallest difference counts."),
     mistakes.ONLY_AT_FIRST,
-    Mistake(
-        "map-blocks",
-        "map measures in city blocks",
-        "Each answer is the nearest label if you add up the coordinates' differences. The given dist says otherwise.",
-        keeps=0.5,
-        explains=always(_by_blocks),
-    ),
-    mistakes.MOSTLY_RIGHT,
-)
-CHANGES = mistakes.changes(
-    "map-mutates",
-    "map changes the clustering",
-    "map only answers a question. It must leave the labels and the clusters as they are.",
 )

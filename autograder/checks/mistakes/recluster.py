@@ -1,7 +1,6 @@
 """Known mistakes in task 4: in where the values go, and in the count."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -22,9 +21,8 @@ def _moves(call: Call) -> list[Move]:
     """Which of several equally near labels wins is task 2's rule, so here the student's own map decides."""
     labels, clusters = call.before
     values, moves = model.flat(clusters), []
-    for value, old, gaps in zip(
-        values, model.places(clusters), model.distances(call.space, values, labels), strict=True
-    ):
+    rows = model.distances(call.space, values, labels)
+    for value, old, gaps in zip(values, model.places(clusters), rows, strict=True):
         new = gaps.index(least := min(gaps))
         if gaps.count(least) > 1:
             (asked,) = observe(call.lab, "map", [Scenario(labels, steps=(("map", value),), space=call.space)])
@@ -33,25 +31,15 @@ def _moves(call: Call) -> list[Move]:
     return moves
 
 
-def _placed(call: Call, placing: Callable[[Move], Sequence[int]]) -> model.Clusters:
-    """The clusters if each value is put in those that this function gives."""
+def regrouped(call: Call) -> model.Clusters:
     clusters: list[list[Any]] = [[] for _ in call.before.labels]
     for move in _moves(call):
-        for index in placing(move):
-            clusters[index].append(move.value)
+        clusters[move.new].append(move.value)
     return tuple(map(tuple, clusters))
-
-
-def regrouped(call: Call) -> model.Clusters:
-    return _placed(call, lambda move: [move.new])
 
 
 def moved(call: Call) -> int:
     return sum(move.old != move.new for move in _moves(call))
-
-
-def _leaves(*placings: Callable[[Move], Sequence[int]]) -> mistakes.Condition:
-    return always(*(lambda call, placing=placing: call.has_clusters(_placed(call, placing)) for placing in placings))
 
 
 def _removes_while_looping(call: Call) -> bool:
@@ -71,38 +59,13 @@ def _keeps_old_copies(call: Call) -> bool:
     return call.after is not None and list(map(set, call.clusters)) == wanted
 
 
-def _keeps_last_value(call: Call) -> bool:
-    """All the values are there, and any that is out of place was the last in a cluster that all should leave."""
-    if not call.after or Counter(model.flat(call.clusters)) != Counter(model.flat(call.before.clusters)):
-        return False
-    stayed_in = {move.old for move in _moves(call) if move.old == move.new}
-    return all(
-        not (strays := Counter(got) - Counter(want)) or (index not in stayed_in and strays == Counter(old[-1:]))
-        for index, (got, want, old) in enumerate(
-            zip(call.clusters, regrouped(call), call.before.clusters, strict=False)
-        )
-    )
-
-
-def _relabels_first(call: Call) -> bool:
-    labels = model.means(call.space, *call.before)
-    return same(call.labels, labels) and call.has_clusters(model.regrouped(call.space, labels, call.before.clusters)[0])
-
-
 PLACES = (
-    Mistake(
-        "recluster-never-moves",
-        "recluster counts, but moves nothing",
-        "The count is right, but the object's clusters never change.",
-        keeps=0.45,
-        explains=always(lambda call: call.has_clusters(call.before.clusters) and same(call.result, moved(call))),
-    ),
     Mistake(
         "recluster-empties",
         "recluster leaves every cluster empty",
         "Afterwards every cluster is empty. Each value must end up in one.",
         keeps=0.25,
-        explains=_leaves(lambda _: []),
+        explains=always(lambda call: call.has_clusters(((),) * len(call.before.labels))),
     ),
     Mistake(
         "shared-list",
@@ -119,53 +82,32 @@ PLACES = (
         explains=always(_keeps_old_copies),
     ),
     Mistake(
-        "recluster-loses-values",
-        "recluster loses values",
-        "Either all the values that move are gone, or all those that stay. Each value must end up in a cluster.",
-        keeps=0.5,
-        explains=_leaves(lambda m: [m.new] * (m.old != m.new), lambda m: [m.new] * (m.old == m.new)),
-    ),
-    Mistake(
         "recluster-skips",
         "recluster passes over the value after one that moved",
         "The value after one that moved is passed over. Removing from a list while looping over it does that.",
         keeps=0.65,
         explains=always(_removes_while_looping),
     ),
-    Mistake(
-        "recluster-relabels-first",
-        "recluster relabels first",
-        "The labels become the means before the values move. Changing labels is the job of relabel.",
-        keeps=0.75,
-        explains=always(_relabels_first),
-    ),
-    Mistake(
+    only_when(
         "recluster-index-error",
-        "recluster runs past the end of a list when values move",
-        "The index is out of range only in calls in which a value has to move.",
+        "a value has to move",
+        lambda call: isinstance(call.crash, IndexError) and moved(call),
+        "Then an index is past the end of its list.",
         keeps=0.5,
-        explains=only_when(lambda call: isinstance(call.crash, IndexError) and moved(call)),
     ),
-    Mistake(
-        "recluster-keeps-last",
-        "recluster never empties a cluster",
-        "The last value of a cluster never leaves it. A cluster may become empty.",
-        keeps=0.75,
-        explains=always(_keeps_last_value),
-    ),
-    mistakes.WITHOUT_ASSIGN,
-    Mistake(
+    mistakes.WITH_ASSIGN,
+    only_when(
         "recluster-empty",
-        "recluster goes wrong when a cluster is empty",
-        "It goes wrong only when a cluster is empty, or should become so. That may happen, and there are still k.",
-        explains=only_when(lambda call: not all(call.before.clusters + regrouped(call))),
+        "a cluster is empty, or should become so",
+        lambda call: not all(call.before.clusters + regrouped(call)),
+        "That may happen, and there are still k clusters.",
     ),
     mistakes.WITH_REPEATS,
-    Mistake(
+    only_when(
         "recluster-tie",
-        "recluster breaks ties differently from map",
-        "It goes wrong only on a tie. A value goes where map says, even if another label is just as near.",
-        explains=only_when(lambda c: not model.is_clear(c.space, model.flat(c.before.clusters), c.before.labels)),
+        "labels are equally near",
+        lambda call: not model.is_clear(call.space, model.flat(call.before.clusters), call.before.labels),
+        "A value goes where map says, even if another label is just as near.",
     ),
     mistakes.ONLY_POINTS,
     mistakes.ONLY_AT_FIRST,
@@ -176,7 +118,6 @@ PLACES = (
         keeps=0.45,
         explains=returns(moved),
     ),
-    mistakes.MOSTLY_RIGHT,
 )
 
 
@@ -210,15 +151,10 @@ COUNTS = (
     ),
     mistakes.ONLY_AT_FIRST,
     mistakes.WITH_REPEATS,
-    Mistake(
+    only_when(
         "recluster-large-indices",
-        "recluster miscounts when there are many clusters",
-        "The count is wrong only for indices above 256. Such numbers can be equal (==) and not the same object (is).",
-        explains=only_when(lambda call: len(call.before.labels) > 256),
+        "an index is above 256",
+        lambda call: len(call.before.labels) > 256,
+        "Such numbers can be equal (==) without being the same object (is).",
     ),
-)
-CHANGES = mistakes.changes(
-    "recluster-relabels",
-    "recluster changes the labels",
-    "recluster moves only the values. Changing labels is the job of relabel.",
 )

@@ -28,10 +28,6 @@ def _is_kept(call: Call, index: int) -> bool:
     return same(call.labels[index], call.before.labels[index])
 
 
-def _off_by(call: Call, index: int) -> float:
-    return model.distances(call.space, (call.labels[index],), means(call))[0][index]
-
-
 def _is_rounded(call: Call, index: int) -> bool:
     label, mean = call.labels[index], means(call)[index]
     pairs = zip(label, mean, strict=True) if isinstance(mean, tuple) else [(label, mean)]
@@ -57,10 +53,6 @@ def _appends_means(call: Call) -> bool:
     return same(call.labels, (*call.before.labels, *added)) or same(call.labels, call.before.labels + means(call))
 
 
-def _has_empty(call: Call) -> bool:
-    return not all(call.before.clusters)
-
-
 MISTAKES = (
     mistakes.only_for_numbers("(c.relabel(), c.labels)[1]", (1.5, 9)),
     Mistake(
@@ -78,34 +70,16 @@ MISTAKES = (
         keeps=0.5,
         explains=always(_appends_means),
     ),
-    Mistake(
-        "relabel-empty-crash",
-        "relabel crashes on an empty cluster",
-        "It crashes only when a cluster is empty. No values have no mean, so that label stays as it is.",
-        explains=only_when(lambda call: call.crash and _has_empty(call)),
-    ),
-    Mistake(
-        "relabel-drops-empty",
-        "relabel drops empty clusters",
-        "Labels go missing when a cluster is empty. It keeps its label and its place, so there are still k of each.",
-        explains=only_when(lambda call: _has_empty(call) and call.after and len(call.labels) < len(means(call))),
-    ),
-    Mistake(
+    only_when(
         "relabel-empty",
-        "relabel goes wrong when a cluster is empty",
-        "It goes wrong only when a cluster is empty. That one keeps its label, and each other still gets its mean.",
-        explains=only_when(_has_empty),
+        "a cluster is empty",
+        lambda call: not all(call.before.clusters),
+        "It has no mean, so it keeps its label and its place. Each other cluster still gets its mean.",
     ),
     mistakes.ONLY_AT_FIRST,
     mistakes.WITH_EQUALS,
     mistakes.WITH_REPEATS,
     mistakes.ONLY_POINTS,
-    Mistake(
-        "relabel-threshold",
-        "relabel ignores small changes",
-        "A label stays put only when its mean is very near. However small the step, take the mean exactly.",
-        explains=always(_each_wrong(lambda call, index: _is_kept(call, index) and _off_by(call, index) < 1)),
-    ),
     Mistake(
         "relabel-leaves-some",
         "relabel leaves some labels as they were",
@@ -136,10 +110,4 @@ MISTAKES = (
         keeps=0.5,
         explains=always(_each_wrong(_is_mean_with_others)),
     ),
-    mistakes.MOSTLY_RIGHT,
-)
-CHANGES = mistakes.changes(
-    "relabel-moves-values",
-    "relabel changes the clusters",
-    "relabel changes only the labels. Moving values is the job of recluster.",
 )

@@ -102,6 +102,10 @@ AVERAGES = (
 )
 
 
+def _has_empty(call: Call) -> bool:
+    return not all(call.before.clusters)
+
+
 def _wrong_formula(distances: Way, squares: Way, average: Way) -> Mistake:
     """The mistake of taking the steps in these ways. It names each step that is wrong."""
     wrong = [way.diagnosis for way in (distances, squares, average) if way.diagnosis]
@@ -118,15 +122,10 @@ _, *FORMULAS = itertools.product(DISTANCES, SQUARES, AVERAGES)  # The first is t
 MISTAKES = (
     mistakes.only_for_numbers("c.variance", 3),
     mistakes.RETURNS_NOTHING,
-    Mistake(
-        "variance-empty",
-        "variance goes wrong when a cluster is empty",
-        "It goes wrong only when a cluster is empty. An empty cluster adds nothing, and those after it still count.",
-        explains=only_when(lambda call: not all(call.before.clusters)),
-    ),
+    only_when("variance-empty", "a cluster is empty", _has_empty, "It adds nothing, and the others still count."),
     # The formulas with the fewest wrong steps are tried first.
     *sorted(itertools.starmap(_wrong_formula, FORMULAS), key=lambda mistake: mistake.id.count("+")),
-    mistakes.WITHOUT_ASSIGN,
+    mistakes.WITH_ASSIGN,
     mistakes.ONLY_AT_FIRST,
     mistakes.ONLY_POINTS,
     Mistake(
@@ -138,9 +137,4 @@ MISTAKES = (
     ),
     mistakes.WITH_EQUALS,
     mistakes.WITH_REPEATS,
-)
-CHANGES = mistakes.changes(
-    "variance-mutates",
-    "variance changes the clustering",
-    "variance only measures. It must leave the labels and the clusters as they are.",
 )

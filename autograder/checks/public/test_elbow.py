@@ -1,5 +1,4 @@
 import math
-from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -71,7 +70,7 @@ def expect_tries(lab, ks, tries, scale):
     """Returns the runs that were made."""
     _, runs = table(lab, ks, tries, scale, shown="*runs, sep='\\n'")
     if {repr(run.k) for run in runs} != set(map(repr, ks)):
-        fail(f"The runs had these values of k: {show([run.k for run in runs])}", mistakes.IGNORES_KS if runs else None)
+        fail(f"ks is {ks}, but the runs had these values of k: {show([run.k for run in runs])}")
     made, wanted = [sum(run.k == k for run in runs) for k in ks], tries or 10
     if not all(count in (wanted, wanted + 1) for count in made):  # A first run to compare with does no harm.
         fail(f"Runs for each k: {mismatch(made, [wanted] * len(ks))}", mistakes.ONE_TRY if max(made) == 1 else None)
@@ -84,11 +83,11 @@ def test_tries(lab):
     for ks, tries, scale in TABLES:
         runs = expect_tries(lab, ks, tries, scale)
         if not all(run.settled and run.values == VALUES for run in runs):
-            fail("A run was left unsettled, or was given only some of the values.", mistakes.UNSETTLED)
+            fail("A run was left unsettled, or was given only some of the values.")
         if not all(run.given_dist_and_mean for run in runs):
-            fail("A run was given another dist or mean.", mistakes.OWN_DIST_OR_MEAN)
+            fail("A run was not given the dist and the mean that variance_by_k was given.")
         if len(runs) > 2 * len(ks) and len({(repr(run.k), run.start) for run in runs}) <= len(ks):
-            fail("All the tries with the same k had the same start.", mistakes.SAME_START)
+            fail("All the tries with the same k had the same start.", hint="Set no seed, and give no labels.")
 
 
 @pytest.mark.weight(2.5)
@@ -101,10 +100,9 @@ def test_lowest(lab):
             if min(map(len, made)) < min(2, tries or 10):  # Without runs to choose from, there is no lowest.
                 expect_tries(lab, ks, tries, scale)
         want = list(map(min, made))
-        cause = mistakes.CARRIED_OVER if same(lowest, list(accumulate(want, min))) else None
-        expect(list(lowest) if isinstance(lowest, tuple) else lowest, want, cause)
+        expect(list(lowest) if isinstance(lowest, tuple) else lowest, want)
     again, _ = table(lab, ks, tries, scale, shown="lowest", twice=True)
-    expect(again, want, mistakes.KEEPS_OLD if same(again, want * 2) else None)
+    expect(again, want, hint="The first call was right, so something from it outlasts the call.")
 
 
 def drawing(lab, shown):
@@ -168,7 +166,7 @@ def test_saved(lab):
     if not plot.written:
         fail("No PDF was saved under that path.", mistakes.NOT_SAVED)
     if not plot.saved_with_points:
-        fail("The saved figure has no points on it.", mistakes.SHOWN_FIRST if plot.shown else mistakes.BLANK)
+        fail("The saved figure has no points on it.", mistakes.SHOWN_FIRST if plot.shown else None)
 
 
 @pytest.mark.weight(1.5)
@@ -187,4 +185,4 @@ def test_pdf(lab):
     if not pdf.texts or pdf.shapes < 3:
         if pdf.pictures:
             fail("elbow.pdf holds only a picture, which the checks cannot read.", mistakes.PDF_PICTURE)
-        fail("elbow.pdf has no drawing with text in it.", mistakes.PDF_BLANK)
+        fail("elbow.pdf has no drawing with text in it.", hint="Once plot_elbow is right, run `python elbow.py` again.")

@@ -2,7 +2,7 @@ import pytest
 
 from autograder.checks.calls import Call
 from autograder.checks.cases import map as cases
-from autograder.checks.mistakes.map import CHANGES, MISTAKES, nearest
+from autograder.checks.mistakes.map import MISTAKES, nearest
 from autograder.checks.verify import Method
 
 
@@ -48,4 +48,4 @@ def test_up_to_date(lab):
 @pytest.mark.weight(1)
 def test_changes_nothing(lab):
     """map changes nothing."""
-    MAP.verify_also(lab, Call.expect_no_change, [cases.plain, cases.moving_labels], CHANGES)
+    MAP.verify_also(lab, Call.expect_no_change, [cases.plain, cases.moving_labels])

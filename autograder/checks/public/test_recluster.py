@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.checks.cases import recluster as cases
-from autograder.checks.mistakes.recluster import CHANGES, COUNTS, PLACES, moved, regrouped
+from autograder.checks.mistakes.recluster import COUNTS, PLACES, moved, regrouped
 from autograder.checks.verify import Method
 
 
@@ -38,7 +38,7 @@ def test_count(lab):
 @pytest.mark.weight(3.5)
 def test_labels_stay(lab):
     """The labels stay as they are."""
-    RECLUSTER.verify_also(lab, keeps_labels, ALL, CHANGES)
+    RECLUSTER.verify_also(lab, keeps_labels, ALL)
 
 
 @pytest.mark.weight(2)

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.checks.cases import relabel as cases
-from autograder.checks.mistakes.relabel import CHANGES, MISTAKES, means
+from autograder.checks.mistakes.relabel import MISTAKES, means
 from autograder.checks.verify import Method
 
 
@@ -51,4 +51,4 @@ def test_again(lab):
 @pytest.mark.weight(1.5)
 def test_no_value_moves(lab):
     """No value moves."""
-    RELABEL.verify_also(lab, moves_no_value, [cases.plain, cases.awkward_data], CHANGES)
+    RELABEL.verify_also(lab, moves_no_value, [cases.plain, cases.awkward_data])

@@ -62,10 +62,10 @@ def why_it_crashes(lab):
     return mistakes.SHUFFLE_RESULT if trace.values == (None, 2) else None
 
 
-def settles_anyway(lab):
-    """Whether the one label of two values is their mean, in spite of settle=False."""
+def why_not_kept(lab):
+    """The starting labels are lost if the one label of two values is their mean, in spite of settle=False."""
     (trace,) = lab.run([(POINTS.constructor("[(0, 0), (2, 6)]", 1, "[(5, 5)]", settle=False) + ".labels",)])
-    return trace.values == (((1, 3),),)
+    return mistakes.SETTLES_ANYWAY if trace.values == (((1, 3),),) else None
 
 
 def is_tuple(thing):
@@ -77,8 +77,7 @@ def expect_k_values(lab, starts, values, k):
         if not is_tuple(labels) or len(labels) != k:
             fail(f"One run started from {show(labels)}, though k is {k}.")
         if any(label not in values for label in labels):
-            cause = mistakes.SETTLES_ANYWAY if settles_anyway(lab) else mistakes.MADE_UP
-            fail(f"One run started from {show(labels)}, which are not all values.", cause)
+            fail(f"One run started from {show(labels)}, which are not all among the values.", why_not_kept(lab))
 
 
 @pytest.mark.weight(2)
@@ -112,7 +111,7 @@ def test_every_value(lab, rng):
         ]
         if missed := answer(lab, cases.values(rng, count), "missed = set(values)", "\n".join(loop), "sorted(missed)"):
             always_alike = all(labels == starts[0] for labels in starts)
-            fail(f"Never drawn: {show(missed)}", mistakes.NOT_RANDOM if always_alike else mistakes.NEVER_DRAWN)
+            fail(f"Never drawn: {show(missed)}", mistakes.NOT_RANDOM if always_alike else None)
 
 
 @pytest.mark.weight(2.5)
@@ -129,15 +128,12 @@ def test_never_twice(lab, rng):
 
 @pytest.mark.weight(1)
 def test_equal_values(lab, rng):
-    """The draw works even if all the values are equal."""
+    """The draw works even if fewer than k values differ. Equal labels are fine then."""
     with lab.precondition():
         expect_k_values(lab, example(lab), FIVE, 2)
     two = cases.values(rng, 2)
     for values, k in ((two[:1] * 3, 2), (two * 3, 4)):
-        try:
-            expect_k_values(lab, drawn(lab, values, k, runs=6), values, k)
-        except Failure as failure:
-            raise Failure(mistakes.TOO_FEW_DIFFERENT.as_cause_of(failure.finding)) from None
+        expect_k_values(lab, drawn(lab, values, k, runs=6), values, k)
 
 
 @pytest.mark.weight(1.5)
@@ -149,9 +145,9 @@ def test_keeps_values(lab, rng):
         for clusters in drawn(lab, values, k, runs=4, attribute="clusters"):
             found = model.flat(clusters) if is_tuple(clusters) and all(map(is_tuple, clusters)) else ()
             if Counter(map(repr, found)) != Counter(map(repr, values)):
-                fail(f"One run gave {show(clusters)}.", mistakes.LOSES_VALUES if len(found) < len(values) else None)
+                fail(f"One run gave {show(clusters)}, which holds {len(found)} values. There are {len(values)}.")
     runs = f"for _ in range(4):\n    {POINTS.constructor('values', 2, settle=False)}"
-    expect(answer(lab, some, runs, "values"), some, mistakes.CHANGES_LIST)
+    expect(answer(lab, some, runs, "values"), some, hint="That list belongs to the caller. Change only a copy.")
 
 
 @pytest.mark.weight(1)
@@ -163,7 +159,7 @@ def test_given_code(lab, rng):
     build, empty = (f"c = {POINTS.constructor(each, 2, repr(labels), settle=False)}" for each in ("iter(values)", "[]"))
     for line in (build, empty):
         if not same(got := answer(lab, values, line, "c.labels"), labels):
-            expect(got, tuple(labels), mistakes.SETTLES_ANYWAY if settles_anyway(lab) else mistakes.IGNORES_LABELS)
+            expect(got, tuple(labels), why_not_kept(lab))
     expect(answer(lab, values, build, "(c.k, [sorted(each) for each in c.clusters])"), (2, [values[:2], values[2:]]))
     assigning = ["c.assign((29, 0), 0)", "c.assign((28, 0))"]
     expect(answer(lab, values, build, *assigning, "(c.classify((25, 0)), *map(len, c.clusters))"), (labels[1], 3, 2))
@@ -173,4 +169,4 @@ def test_given_code(lab, rng):
         except Crash as crash:
             if isinstance(crash, ValueError):
                 continue
-        fail("That must raise ValueError.", mistakes.BAD_ARGUMENTS)
+        fail("That must raise ValueError, as the given lines at the top of __init__ did.")

@@ -2,7 +2,7 @@ import pytest
 
 from autograder.checks.calls import Call
 from autograder.checks.cases import variance as cases
-from autograder.checks.mistakes.variance import CHANGES, MISTAKES, variance
+from autograder.checks.mistakes.variance import MISTAKES, variance
 from autograder.checks.verify import Method
 
 
@@ -46,4 +46,4 @@ def test_up_to_date(lab):
 @pytest.mark.weight(0.5)
 def test_changes_nothing(lab):
     """variance changes nothing."""
-    VARIANCE.verify_also(lab, Call.expect_no_change, [cases.plain, cases.misplaced, cases.sequences], CHANGES)
+    VARIANCE.verify_also(lab, Call.expect_no_change, [cases.plain, cases.misplaced, cases.sequences])
