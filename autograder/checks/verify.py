@@ -101,7 +101,9 @@ def _judged(calls: list[Call], rule: Rule) -> list[Call]:
 
 
 def _are_mostly_right(calls: Sequence[Call]) -> bool:
-    return sum(not call.failure for call in calls) > len(calls) / 2
+    """If a call used up its time, those after it never ran, and nothing is known of them."""
+    was_stopped = any(call.crash and call.crash.stopped for call in calls)
+    return not was_stopped and sum(not call.failure for call in calls) > len(calls) / 2
 
 
 def _cause(mistakes: Sequence[Mistake], calls: Sequence[Call]) -> Mistake | None:
@@ -127,6 +129,8 @@ def _worded(call: Call, cause: Diagnosis | None, leading: Sequence[str] = ()) ->
     if printed := call.printed.strip().splitlines()[-PRINTED_LINES:]:
         detail += ["Your code printed:", *(f"    {line[:200]}" for line in printed)]
     finding = replace(finding, detail="\n".join(detail), case=call.lab.script(*leading, finding.case or call.case))
-    if cause and not call.failure.unwritten:
+    if cause is MOSTLY_RIGHT and call.crash:  # A crash has a diagnosis already, which says more.
+        finding = replace(finding, keeps=cause.keeps)
+    elif cause and not call.failure.unwritten:
         finding = cause.as_cause_of(finding)
     return Failure(finding, unwritten=call.failure.unwritten)

@@ -343,3 +343,9 @@ with (contextlib.nullcontext() as one, contextlib.nullcontext() as two):
         case _:
             return min(range(self.k), key=lambda i: self._dist(value, self._labels[i]))"""
     assert judge(changed(map=code), "map").score == 15
+
+
+def test_an_unknown_mistake_in_few_ordinary_cases_keeps_a_share_and_its_own_hint(judge):
+    nearest = "return min(range(self.k), key=lambda i: self._dist(value, self._labels[i]))"
+    result = judge(changed(map=f"if self.k in (3, 12):\n    unknown\n{nearest}"), "map")
+    assert (result.score, {found.diagnosis for found in result.findings}) == (9, {"undefined-name"})
