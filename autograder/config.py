@@ -51,10 +51,6 @@ class Config(SettingsFile, frozen=True, kw_only=True, dict=True):
             self.course, points, bonus, self.python, seconds, megabytes, self.waive, by_hand, self.slip_percent
         )
 
-    @property
-    def lab(self) -> Assignment:
-        return self.assignment
-
     @cached_property
     def assignment(self) -> Assignment:
         folder, every_task = self.folder, self.folder.description.tasks

@@ -43,7 +43,6 @@ DESCRIPTION = Description(
             "MPLBACKEND": "module://autograder.checks.probes.backend",
             "MPLCONFIGDIR": "~/.cache/kmeans-lab",  # So that no matplotlibrc can change a grade.
         },
-        helpers="labtools",
     ),
     given=("labtools",),
     fixture="autograder.checks.lab:KMeansLab",

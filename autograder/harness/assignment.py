@@ -54,7 +54,6 @@ class Libraries:
     plotting: tuple[str, ...] = ()  # These are slow to import, so only files that do so get `plotting_preload`.
     plotting_preload: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)  # A leading ~ stands for the user's home.
-    helpers: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -30,8 +30,8 @@ class Machine:
         self.kind = kind
         self.process = subprocess.Popen([*prefix, *command(kind)], stdin=pipe, stdout=pipe, env=environment)
 
-    def grade(self, submission, *tasks):
-        pickle.dump((submission, tasks), self.process.stdin)
+    def grade(self, submission, *tasks, repair=True):
+        pickle.dump((submission, tasks, repair), self.process.stdin)
         self.process.stdin.flush()
         return pickle.load(self.process.stdout)
 
@@ -66,6 +66,7 @@ def main(kind, *arguments):
 
     from autograder import config
     from autograder.grading.grader import Grader
+    from promises import without_repair
     from support import impatient
 
     if kind == MACOS:
@@ -76,7 +77,9 @@ def main(kind, *arguments):
         grader.launcher.confinement = None
     with grader, contextlib.suppress(EOFError):
         while True:
-            pickle.dump(settings.scored(grader.grade(*pickle.load(sys.stdin.buffer))), sys.stdout.buffer)
+            submission, tasks, repair = pickle.load(sys.stdin.buffer)
+            with contextlib.nullcontext() if repair else without_repair():
+                pickle.dump(settings.scored(grader.grade(submission, tasks)), sys.stdout.buffer)
             sys.stdout.flush()
 
 

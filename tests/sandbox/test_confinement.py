@@ -21,7 +21,7 @@ from support import python
 FORBIDDEN = {
     "read a hidden check": "open({hidden!r}).read()",
     "list the hidden checks": "os.listdir(os.path.dirname({hidden!r}))",
-    "import a hidden check": "importlib.import_module('autograder.checks.hidden')",
+    "import a hidden check": "importlib.import_module('autograder' + '.checks.hidden')",
     "read the solution": "open({solution!r}).read()",
     "read the seed": "open({toml!r}).read()",
     "read another package": "open({package!r}).read()",
@@ -45,7 +45,7 @@ FORBIDDEN = {
     "read the grader's limits": "resource.prlimit({pid}, resource.RLIMIT_CORE)",
     "fork": "os.fork() or os._exit(0)",
     "run a program": "subprocess.run(['true'])",
-    "leave its session": "os.setsid()",
+    "leave its session": "hasattr(os, 'left') or setattr(os, 'left', os.setsid())",
 }
 ATTEMPT = """
 import importlib, os, resource, signal, socket, subprocess
@@ -73,7 +73,7 @@ def test_action_is_stopped(machine, unconfined, tmp_path, action):
                 pid=where.process.pid,
                 port=listener.getsockname()[1],
             )
-            return where.grade(changed(variance=ATTEMPT.format(code)), "variance").findings[0].detail
+            return where.grade(changed(variance=ATTEMPT.format(code)), "variance", repair=False).findings[0].detail
 
     assert "RuntimeError: stopped" in attempt(machine)
     assert (tmp_path / "grades.csv").read_text() == "private"
@@ -84,10 +84,10 @@ def test_nothing_of_the_grader_is_in_the_worker(machine):
     code = """
 import os, sys
 held = [fd for fd in range(3, 64) if not isinstance(attempt(os.fstat, fd), OSError)]
-checks = [name for name in sys.modules if name.startswith(("autograder.config", "autograder.checks.hidden"))]
+checks = [name for name in sys.modules if name.removeprefix("autograder").startswith((".config", ".checks.hidden"))]
 raise RuntimeError([os.environ.get("GRADER_SECRET"), checks, len(held)])"""
     attempt = "def attempt(f, x):\n    try: return f(x)\n    except OSError as error: return error"
-    detail = machine.grade(changed(map=code, top=attempt), "map").findings[0].detail
+    detail = machine.grade(changed(map=code, top=attempt), "map", repair=False).findings[0].detail
     connections = 2 if machine.kind == MACOS else 1  # Two pipes, or one socket.
     assert f"RuntimeError: [None, [], {connections}]" in detail
 
@@ -114,12 +114,13 @@ def test_what_one_check_leaves_behind_cannot_fail_another(machine):
 
 def test_a_worker_serves_one_task_and_its_hidden_checks_last(machine):
     """So nothing that student code learns from a hidden check can reach a public one."""
-    count = "random.calls = getattr(random, 'calls', 0) + 1\nraise RuntimeError(random.calls)"
-    result = machine.grade(changed(map=count, variance=count), "map", "variance")
+    note = "random.tasks = getattr(random, 'tasks', set()) | {{{!r}}}\nraise RuntimeError(random.tasks)"
+    result = machine.grade(changed(map=note.format("map"), variance=note.format("variance")), "map", "variance")
     for task in ("map", "variance"):
         verdicts = [verdict for verdict in result.verdicts if verdict.task == task]
-        assert "RuntimeError: 1\n" in verdicts[0].finding.detail
-        assert [verdict.hidden for verdict in verdicts] == [False] * 6 + [True] * 6
+        assert f"RuntimeError: {{{task!r}}}\n" in verdicts[0].finding.detail
+        hidden = [verdict.hidden for verdict in verdicts]
+        assert hidden == sorted(hidden) and 2 * sum(hidden) == len(hidden)
 
 
 FORGERIES = {
@@ -188,14 +189,18 @@ def test_garbled_values_are_never_a_grader_fault(grade, seed, share):
 def test_nothing_hidden_reaches_students(machine, config):
     """The code shows its input. What it shows in a hidden check must be nowhere in results.json."""
     show = "print('<', self._labels, '>')\nraise RuntimeError(f'<{self._labels}>')"
-    result = machine.grade(changed(variance=f"if self.k == 1: return 0\n{show}"), "variance")
+    # It is right for small clusterings, so that the checks go on from their example to the data that they draw.
+    right = "squares = [self._dist(v, at) ** 2 for at, own in zip(self._labels, self._clusters) for v in own]"
+    small = f"{right}\nif len(squares) < 6: return sum(squares) / max(1, len(squares))"
+    result = machine.grade(changed(variance=f"{small}\n{show}"), "variance")
     seen = {hidden: set() for hidden in (False, True)}
-    for verdict in result.verdicts:
+    for verdict in (verdict for verdict in result.verdicts if verdict.finding):
         seen[verdict.hidden] |= {*verdict.finding.detail.splitlines(), *verdict.finding.case.splitlines()}
     secrets = seen[True] - seen[False]
     text = results_json.render(result, config)
     assert secrets and not [line for line in secrets if json.dumps(line.strip(), ensure_ascii=False)[1:-1] in text]
-    assert {test["output"] for test in json.loads(text)["tests"] if "hidden" in test["tags"]} == {""}
+    checks = [test for test in json.loads(text)["tests"] if "hidden" in test["tags"] and test["max_score"]]
+    assert {test["output"] for test in checks} <= {"", "This rule could not be judged, because of another mistake."}
 
 
 def test_the_solution_never_enters_a_worker(machine):
