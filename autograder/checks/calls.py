@@ -76,9 +76,10 @@ class Call:
 
     @property
     def case(self) -> str:
-        """The code that repeats the call and prints its result."""
+        """The code that repeats the call and prints its result or, if it has none, the labels."""
         *leading, line = self.lines
-        return "\n".join([*self.lines, "print(c.labels)"] if self.scenario.settle else [*leading, f"print({line})"])
+        has_result = not (self.scenario.settle or line == "c.relabel()")
+        return "\n".join([*leading, f"print({line})"] if has_result else [*self.lines, "print(c.labels)"])
 
     def expect_result(self, want: Any) -> None:
         if not same(self.result, want):

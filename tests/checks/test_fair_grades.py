@@ -53,7 +53,7 @@ def test_each_of_three_mistakes_keeps_its_share_and_gets_its_own_hint(judge):
     hints = {task: finding.hint for task, finding in first_findings(result).items()}
     assert hints == {
         "map": "That is the nearest label itself. map returns where in the labels it is.",
-        "recluster": "The answer says only whether any value changed cluster. Return how many did.",
+        "recluster": "The answer is never more than 1, or True, however many values move.",
         "variance": "The distances are not squared. dist does not do that.",
     }
 
@@ -62,7 +62,7 @@ def test_each_of_three_mistakes_keeps_its_share_and_gets_its_own_hint(judge):
     ("name", "wanted"),
     [
         ("a sum", "✗?????"),
-        ("divides by n - 1", "✗?????"),
+        ("whole-number division", "✗?????"),
         ("relabels first", "✗????✗"),
         ("never stores the clusters", "✗??????"),
         ("one round only", "✗✓???"),
@@ -181,7 +181,7 @@ def test_a_message_is_the_smallest_case_as_exact_code(judge):
         "c.assign((8, 0), 1)",
         "print(c.recluster())",
         "expected 1, got True",
-        "Hint: The answer says only whether any value changed cluster. Return how many did.",
+        "Hint: The answer is never more than 1, or True, however many values move.",
     ]
     assert ".000000000001, 0)" in judge(mistakes("near ties count as ties"), "map").findings[0].case
 

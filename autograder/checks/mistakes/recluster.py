@@ -133,8 +133,8 @@ COUNTS = (
     mistakes.RETURNS_NOTHING,
     Mistake(
         "recluster-bool",
-        "recluster returns whether values moved, not how many",
-        "The answer says only whether any value changed cluster. Return how many did.",
+        "recluster's count never goes above 1",
+        "The answer is never more than 1, or True, however many values move.",
         explains=returns(lambda call: moved(call) > 0, lambda call: min(1, moved(call))),
     ),
     Mistake(

@@ -70,6 +70,9 @@ SUM = Diagnosis("variance-sum", "variance is a sum", "It gives a sum, and the va
 BY_K = Diagnosis(
     "variance-by-k", "variance divides by k", "It divides by the number of clusters, not that of the values.", keeps=0.6
 )
+N_MINUS_ONE = Diagnosis(
+    "variance-n-minus-one", "variance divides by n − 1", "It divides by one less than the number of values.", keeps=0.75
+)
 BY_CLUSTER = Diagnosis(
     "variance-by-cluster",
     "variance averages each cluster apart",
@@ -95,6 +98,7 @@ AVERAGES = (
     Way(lambda groups: _sum(groups) / sum(map(len, groups))),
     Way(_sum, SUM),
     Way(lambda groups: _sum(groups) / len(groups), BY_K),
+    Way(lambda groups: _sum(groups) / max(1, sum(map(len, groups)) - 1), N_MINUS_ONE),
     Way(lambda groups: fmean(_averages(groups)), BY_CLUSTER),
     Way(lambda groups: sum(_averages(groups)), BY_CLUSTER),
     Way(lambda groups: sum(groups[-1]) / sum(map(len, groups)), ONE_CLUSTER),

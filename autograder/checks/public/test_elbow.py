@@ -79,7 +79,7 @@ def expect_tries(lab, ks, tries, scale):
 
 @pytest.mark.weight(2)
 def test_tries(lab):
-    """variance_by_k makes `tries` settled clusterings for each k, each from its own start."""
+    """variance_by_k makes `tries` settled clusterings for each k, each from its own start, with dist and mean."""
     for ks, tries, scale in TABLES:
         runs = expect_tries(lab, ks, tries, scale)
         if not all(run.settled and run.values == VALUES for run in runs):
