@@ -99,6 +99,7 @@ REWRITES = {
         (r"(?<=self\.)_", ""),
     ],
     Kind.PUNCTUATION: [(r":$", ""), (r"[)\]]", ""), (r"[(\[]", ""), (r",", ""), (r'"', "")],
+    Kind.SPACING: [(r'"inf"', '"in f"')],
     Kind.STRING: [(r'\bf"', '"')],
     Kind.PRINT: [(r"return (.*)", r"print(\1)"), (r"^(\s*)print\((.*)\)$", r"\1return \2")],
     Kind.RESULT: [(r"return (.*)", r"\1")],

@@ -4,6 +4,7 @@ import difflib
 import inspect
 import os
 import random
+import re
 import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -122,8 +123,9 @@ class Session(Collector):
         error, self._raised = self._raised, None
         if isinstance(error, pytest.FixtureLookupError):
             known = ["lab", "rng", "printed", *(Path(file).stem for file in self.assignment.skeletons)]
-            nearest = difflib.get_close_matches(error.argname or "", known, 1, 0)[0]
-            raise GraderFault(f"{check.id} asks for the fixture {error.argname}; did you mean {nearest}?")
+            name = error.argname or ""
+            nearest = "printed" if name.startswith("cap") else difflib.get_close_matches(name, known, 1, 0)[0]
+            raise GraderFault(f"{check.id} asks for the fixture {name}; did you mean {nearest}?")
         if error and not isinstance(error, (AssertionError, pytest.fail.Exception)):
             raise error
         return error and self._as_failure(error, lab)
@@ -142,7 +144,9 @@ class Session(Collector):
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             reason = str(report.longrepr).splitlines()[-1].removeprefix("E").strip()
-            self._problem = f"a file of checks cannot be loaded: {report.nodeid}: {reason}"
+            lines = re.findall(rf'{re.escape(Path(report.nodeid).name)}(?:", line |:)(\d+)', str(report.longrepr))
+            place = report.nodeid + "".join(f" line {line}" for line in lines[-1:])
+            self._problem = f"a file of checks cannot be loaded: {place}: {reason}"
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if not session.testsfailed:

@@ -72,8 +72,8 @@ def _credits(verdicts: Sequence[Verdict], repairs: Sequence[Repair], slip_percen
         if (best := max(options, key=lambda credit: credit.points)).points:
             yield best
         # A repair that passes every check shows where the mistake is, even if it earns nothing more.
-        if half is public and not (best.points and best.edits):
-            for complete in [each for each in repairs if _passes_all(public, each)][:1]:
+        if half is public and (not best.points or best is options[0]):
+            for complete in [each for each in repairs if each.edits and _passes_all(public, each)][:1]:
                 yield replace(_for_repair(public, complete, slip_percent), points=0.0)
 
 

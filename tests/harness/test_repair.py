@@ -78,6 +78,7 @@ def graded(grader, submission, **changes):
         ("found += number", "found =+ number", "changing one operator on line 4"),
         ("found += number", "found += numbr", "correcting one name on line 4"),
         ("found = 0", "raise NotImplementedError\nfound = 0", "removing one statement on line 2"),
+        ("found = 0", 'found = int("- 0")', "changing one space in a string on line 2"),
         ("found = 0", "found = 1", "changing one value on line 2"),
         ("in numbers:", "in numbers", "mending the punctuation on line 3"),
         ("\nreturn found", "\nprint(found)", "changing between print and return on line 5"),
@@ -91,7 +92,7 @@ def test_a_slip_costs_a_quarter_of_its_task_and_nothing_in_the_task_that_calls_i
     result = graded(small, sums(LOOP.replace(old, new)))
     assert result.task_scores == {"add": 9, "average": 12}
     assert result.credits[0].reason == f"Nearly right: {said} makes every public check pass."
-    assert "is not charged again" in result.credits[-1].reason
+    assert ["is not charged again" in credit.reason for credit in result.credits] == [False, False, True, True]
     assert not result.flags and not all(verdict.passed for verdict in result.verdicts)
 
 

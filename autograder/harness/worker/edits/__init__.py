@@ -37,6 +37,7 @@ class Kind(Enum):
     NAME = "changing one name"
     RETURN = "adding a result at the end of the function"
     OFFSET = "counting one more or one less"
+    SPACING = "changing one space in a string"
     CALL = "adding or removing one call"
     ORDER = "moving one statement"
 

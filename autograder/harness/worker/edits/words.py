@@ -24,6 +24,7 @@ NAMES = (
 )
 KEYWORD_ARGUMENTS = ("key", "reverse", "default", "start", "strict", "sep", "end")
 INFINITY = 'float("inf")'
+LONGEST_STRING = 60
 LARGE = 99  # A number from here up may stand for infinity.
 
 
@@ -77,6 +78,8 @@ def _replacements(scope: Scope, text: str, before: str, after: str) -> Iterator[
     for groups, kind in ((OPERATORS, Kind.OPERATOR), (KEYWORDS, Kind.KEYWORD), (NAMES, Kind.NAME)):
         neighbours = (word for group in groups if text in group.split() for word in group.split() if word != text)
         yield from ((f" {word} " if word in ("and", "or") else word, kind) for word in neighbours)
+    if len(text) > 1 and text[-1] in "\"'":
+        yield from ((other, Kind.SPACING) for other in _respaced(text))
     if text in ("if", "elif", "while", "and", "or"):
         yield f"{text} not", Kind.OPERATOR
     elif text in ("in", "!="):
@@ -91,6 +94,16 @@ def _replacements(scope: Scope, text: str, before: str, after: str) -> Iterator[
         yield from ((number, Kind.VALUE) for number in _numbers(text, before))
     elif text.isidentifier() and not keyword.iskeyword(text):
         yield from (_attribute if before.endswith(".") else _name)(scope, text, before, after)
+
+
+def _respaced(string: str) -> Iterator[str]:
+    """A short string with one space fewer, or with one more beside a mark or at an end."""
+    start = string.index(string[-1]) + 1
+    for place in range(start, len(string) if len(string) <= LONGEST_STRING else 0):
+        if string[place] == " ":
+            yield string[:place] + string[place + 1 :]
+        elif not (string[place - 1 : place + 1].isalnum() or string[place - 1] in " {\\" or string[place] == "}"):
+            yield f"{string[:place]} {string[place:]}"
 
 
 def _numbers(text: str, before: str) -> Iterator[str]:
