@@ -39,11 +39,11 @@ def set_up(shell: Any) -> Any:
 
     if problem := missing_packages(folder):
         raise InputError(problem)
+    startup.check_backend()
     from otter.test_files import TestFile
 
     import otter
 
-    startup.check_backend()
     sys.breakpointhook = sys.__breakpointhook__  # Jupyter's own does nothing unless its debugger is switched on.
     shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", after_cell)
@@ -109,7 +109,6 @@ def verdict(test: Any) -> str:
 def run(script: str, *arguments: object) -> None:
     """Do what `python script arguments` does in a terminal, and show the pictures that it writes here."""
     before = pictures_here()
-    print("Running", script, *arguments, flush=True)
     with subprocess.Popen(
         [sys.executable, "-u", "-X", "utf8", script, *map(str, arguments)],
         env=os.environ | {"MPLBACKEND": "agg"},

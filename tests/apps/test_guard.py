@@ -109,9 +109,8 @@ def test_right_code_that_prints_a_lot_finishes_and_all_its_labels_are_shown(run)
 def test_long_work_names_its_loop_and_an_interrupt_blames_nobody(start):
     files = with_tasks("while True:\n    self.relabel()", "task 5")
     with start(files, "cluster.py", seconds=30, first_report=0.1) as process:
-        report = read_until(
-            process, "in __init__:\n    while True:\nIf you think that this will never end, press Ctrl+C"
-        )
+        report = read_until(process, "in __init__:\n    while True:\nYour code is there now.")
+        report += read_until(process, "If you think that it will never end, press Ctrl+C.")
         process.send_signal(signal.SIGINT)
         end = process.stdout.read()
     assert report.lstrip().startswith("Still running after")

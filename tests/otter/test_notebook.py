@@ -11,6 +11,7 @@ from autograder import paths
 from autograder.checks.tasks import TASKS
 from autograder.config import load
 from autograder.release import contents, zips
+from support import python
 from uploads import as_folder
 
 SOLUTION = contents.folder(paths.SOLUTION, "")
@@ -51,6 +52,10 @@ def save(folder, kernel):
 
 def run_all(folder, kernel):
     return {cell: kernel(cell) for cell in code_cells(folder)[2:]}
+
+
+def without_progress(shown):
+    return re.sub(r"Still running .*\n", "", shown.text)
 
 
 def having(cells, word):
@@ -94,6 +99,19 @@ def test_with_the_skeleton_it_is_friendly_and_then_picks_up_an_edit(folder, kern
     assert kernel(OWN_CELL).text == "((2.0,),)"
 
 
+def test_a_check_shows_a_slips_credit_as_check_py_does(folder, kernel, save):
+    save(SOLUTION | {"cluster.py": SOLUTION["cluster.py"].replace(b"index(min(", b"index(max(")})
+    said = without_progress(kernel("grader.check('task2')"))
+    report, _, verdict = said.rpartition("task2 is not done yet. ")
+    assert "Nearly right" in report
+    assert python("check.py", "map", cwd=folder, PYTHONPATH="").stdout.startswith(f"{report}\n{verdict}")
+
+
+def test_a_check_names_a_loop(kernel, save):
+    files = save(with_tasks("while True: pass", "task 2"))
+    assert "while True: pass" in lines_named(files, kernel("grader.check('task2')").text)
+
+
 def test_advice_is_for_the_notebook(folder, kernel, save):
     save(SOLUTION | {"elbow.pdf": b"not a PDF"})
     assert 'Run `notebook.run("elbow.py")` again' in " ".join(kernel("grader.check('extra3')").text.split())
@@ -115,9 +133,10 @@ def test_runaway_code_is_stopped_at_its_line(kernel, save, runaway, cell):
 @pytest.mark.parametrize("cell", [OWN_CELL, PROGRAM_CELL], ids=["own code", "a program"])
 def test_a_loop_is_named_while_it_runs_and_the_stop_button_blames_nobody(kernel, save, cell):
     save(with_tasks("while True:\n    self.relabel()", "task 5"), first_report=0.2)
-    advice = "while True:\nIf you think that this will never end, press the notebook's stop button."
+    advice = "True:\nYour code is there now. If you think that it will never end, press the notebook's stop button."
     shown = kernel(cell, stop_when=lambda shown: advice in shown.text)
-    assert shown.text.rstrip().endswith("in __init__:\n    while True:\nYou stopped it.")
+    assert shown.text.startswith("Still running after")
+    assert without_progress(shown).rstrip().endswith("in __init__:\n    while True:\nYou stopped it.")
     assert (shown.status, shown.kinds) == ("error", {"stream"})
 
 
@@ -130,7 +149,7 @@ def test_an_ordinary_mistake_gets_its_present_line_and_no_traceback(kernel, save
     for mistake in ("return undefined", "return (", "return self.map(value)"):
         files = save(with_tasks(mistake, "task 2"))
         shown = kernel(cell)
-        assert shown.kinds == {"stream"} and shown.text.count("\n") < 12
+        assert shown.kinds == {"stream"} and without_progress(shown).count("\n") < 12
         assert mistake in lines_named(files, shown.text) and f"    {mistake}\n" in shown.text
 
 

@@ -5,7 +5,6 @@ button is pressed as soon as it has, so this takes about six minutes. It needs a
 """
 
 import argparse
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -39,8 +38,7 @@ def try_cell(execute, cell, files, check):
 
     def has_named_the_loop(shown):
         nonlocal first, named
-        if re.sub(r"^Running .*\n?", "", shown.text) or shown.pictures:  # A program's name alone does not count.
-            first = first or shown.seconds
+        first = first or shown.seconds
         if named is None and HEADER in lines_named(files, shown.text):
             named = shown.seconds
         return named is not None and "check" not in cell

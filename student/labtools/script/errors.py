@@ -37,6 +37,10 @@ def in_notebook() -> bool:
     return "LAB_IN_NOTEBOOK" in os.environ
 
 
+def run_by_notebook() -> bool:
+    return in_notebook() and "IPython" not in sys.modules
+
+
 @contextmanager
 def clear_errors() -> Iterator[None]:
     """End the program with one line on bad input, or on reaching a task that is not written yet."""
@@ -68,7 +72,7 @@ def explain(error: BaseException) -> str:
         return f"{error.name} is not installed. {install_advice(Path(__file__).parents[2])}"
     if isinstance(error, bdb.BdbQuit):
         advice = "The debugger was closed, and that ends the run. Take breakpoint() out when you no longer need it."
-        if in_notebook() and "IPython" not in sys.modules:
+        if run_by_notebook():
             advice += "\nnotebook.run cannot take the debugger's commands. To step through, call your code from a cell."
         return advice
 

@@ -13,7 +13,7 @@ import time
 from types import FrameType
 
 from labtools.script import frames, places
-from labtools.script.errors import OutOfMemory, OutOfTime, Stopped, in_notebook
+from labtools.script.errors import OutOfMemory, OutOfTime, Stopped, in_notebook, run_by_notebook
 from labtools.script.output import Output
 
 SECONDS = 30.0  # Of processor time, so that a busy computer does not use them up. The clock may run 4 times as long.
@@ -102,12 +102,13 @@ class Guard:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), ctypes.py_object(error))
 
     def _report_progress(self, slow_call: FrameType | None) -> None:
-        """Say how long it has been, unless the program is showing progress of its own, and name any new loop."""
-        output, report = self._outputs[0], f"Still running after {time.monotonic() - self._began:.0f} seconds."
+        """Say how long it has been, and name the student's loop if that is news."""
+        stream = self._outputs[0].stream
+        if not run_by_notebook():  # The cell's own guard says this.
+            print(f"Still running after {time.monotonic() - self._began:.0f} seconds.", file=stream, flush=True)
         place = places.loop(slow_call, slow_call.f_lineno) if slow_call else ""
         if place and place != self._reported_place:
             key = "the notebook's stop button" if in_notebook() else "Ctrl+C"
-            report = f"\n{report} It is here:\n{place}\nIf you think that this will never end, press {key}."
-        if place or not output.was_used:
-            print(report, file=output.stream, flush=True)
-        self._reports, self._reported_place, output.was_used = self._reports + 1, place, False
+            advice = f"Your code is there now. If you think that it will never end, press {key}."
+            print(place, advice, sep="\n", file=stream, flush=True)
+        self._reports, self._reported_place = self._reports + 1, place

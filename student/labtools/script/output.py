@@ -16,18 +16,16 @@ class Output:
 
     def __init__(self, stream: Any) -> None:
         self.stream = stream
-        self.was_used = False
         self._lines = 0.0  # How many the student's code has printed since any other code did.
         self._held: list[str] = []
 
     def write(self, text: str) -> int:
-        self.was_used = True
         call = next(frames.your_calls(frames.stack(sys._getframe().f_back)), None)
         if call is None or sys.gettrace():
             self.release()
             return int(self.stream.write(text) or 0)
         before, self._lines = self._lines, self._lines + text.count("\n") + len(text) / LINE_LENGTH
-        if self._lines <= SHOWN_LINES:
+        if self._lines <= SHOWN_LINES or (text == "\n" and before <= SHOWN_LINES):  # print ends its line separately.
             self.stream.write(text)
         elif before <= HELD_LINES:
             self._held.append(text)
@@ -48,7 +46,7 @@ class Output:
             self._lines += HELD_LINES
             start = held[0][:LINE_LENGTH].partition("\n")[0]
             where = places.line(call, call.f_lineno)
-            self.stream.write(f"{start}\n...\n{where}\nYour code prints a great deal, so the rest is not shown.\n")
+            self.stream.write(f"{start} ...\n{where}\nYour code prints a great deal, so the rest is not shown.\n")
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream, name)
