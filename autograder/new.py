@@ -7,11 +7,9 @@ from autograder import config, paths
 from autograder.errors import LabError
 from autograder.files import write_whole
 
-EXAMPLE = paths.PACKAGE / "example"
-
 
 def new(folder: Path) -> None:
-    files = {path.relative_to(EXAMPLE): path.read_bytes() for path in paths.files_under(EXAMPLE)}
+    files = {path.relative_to(paths.EXAMPLE): path.read_bytes() for path in paths.files_under(paths.EXAMPLE)}
     for taken in sorted({folder / name.parts[0] for name in files}):
         if taken.exists():
             raise LabError(f"{taken} is already there; choose a new folder")

@@ -11,6 +11,7 @@ STUDENT = KIT / "student"
 SOLUTION = KIT / "solution"
 ASSETS = KIT / "assets"
 CHECKS = PACKAGE / "checks"
+EXAMPLE = PACKAGE / "example"  # The lab that `new` copies.
 ENTRIES = PACKAGE / "audit" / "entries"
 CONFIG_VARIABLE = "KMEANS_LAB_CONFIG"  # It names a file to use in place of the kit's own lab.toml.
 

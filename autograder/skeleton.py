@@ -47,6 +47,8 @@ def blocks(name: str, source: str) -> list[Block]:
         text = line.strip()
         if text == BEGIN and opened is None:
             opened = index
+        elif text == BEGIN:
+            break
         elif text == END and opened is not None:
             owners = (each for each, node in functions.items() if node.lineno <= opened < (node.end_lineno or 0))
             found.append(Block(next(owners, ""), opened, index))

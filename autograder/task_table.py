@@ -21,8 +21,9 @@ def derive(solutions: Mapping[str, str], checks: Path) -> tuple[Task, ...]:
     for file, source in solutions.items():
         for function in dict.fromkeys(block.function for block in skeleton.blocks(file, source) if block.function):
             owner = function.partition(".")[0]
-            whole_class = (checks / "public" / f"test_{_snake_case(owner)}.py").is_file()
-            found.setdefault((file, owner if whole_class else function), []).append(function)
+            spellings = (_snake_case(owner), owner.lower()) if "." in function else ()
+            whole_class = next((name for name in spellings if (checks / "public" / f"test_{name}.py").is_file()), "")
+            found.setdefault((file, whole_class or function), []).append(function)
     short = {key: _snake_case(key[1].rpartition(".")[2]) for key in found}
     uses = Counter(short.values())
     tasks = []
@@ -50,7 +51,11 @@ def problems(tasks: Sequence[Task], solutions: Mapping[str, str], checks: Path) 
             yield f"{path} would never run; move it to {checks / 'public'}"
         if path.stem.removeprefix("test_") not in names:
             yield f"{path} is named after no task, so its checks would never run; the tasks are {', '.join(names)}"
-        for module in re.findall(rb"(?m)^(?:import|from) (\w+)", path.read_bytes()):
+        source = path.read_bytes()
+        for test, count in Counter(re.findall(rb"(?m)^def (test\w*)", source)).items():
+            if count > 1:
+                yield f"{path} has {count} checks called {test.decode()}, and only the last would run; rename one"
+        for module in re.findall(rb"(?m)^(?:import|from) (\w+)", source):
             if (name := module.decode()) + ".py" in solutions:
                 yield f"{path} imports {name}; take it as a fixture instead, as in def test_example({name})"
     for task in tasks:

@@ -26,12 +26,7 @@ class _Plugin:
     @pytest.fixture
     def printed(self, lab: Lab) -> Callable[[], str]:
         """A function that returns what the student's code has printed since the check last asked."""
-
-        def take() -> str:
-            text, lab.calls.printed = lab.calls.printed, ""
-            return text
-
-        return take
+        return lab.calls.take_printed
 
     @pytest.hookimpl(wrapper=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:

@@ -40,7 +40,7 @@ class Calls(values.Table):
     def __init__(self, lab: "Lab") -> None:
         super().__init__(0)
         self.made: list[Call] = []
-        self.printed = ""
+        self._printed = ""
         self.imports: dict[str, None] = {}
         self.last_is_wrong = False  # Whether the check has failed on the last call's result.
         self._lab = lab
@@ -65,7 +65,7 @@ class Calls(values.Table):
         code = template.format(*(each._code if _is_code(each) else f"operands[{n}]" for n, each in enumerate(operands)))
         steps = (*self.imports, f"{VALUES}.receive(globals(), {message!r})", code if statement else f"result = {code}")
         answer, *after = self._lab.send([steps, (f"{VALUES}.reply(globals(), {list(watched)})",)])
-        self.printed += answer.printed
+        self._printed += answer.printed
         self._crash = self._lab.crash(answer, len(steps))
         if after and after[0].values:
             call.result = self._read(after[0].values[0])
@@ -122,13 +122,20 @@ class Calls(values.Table):
             self.add(number, self._new[-1])
         return self.objects[number]
 
+    def take_printed(self) -> str:
+        text, self._printed = self._printed, ""
+        if self.made:
+            self.made[-1].output_is_checked = True
+        return text
+
     def note_failed_comparison(self, *sides: object) -> None:
         """If it was not about the last result, the failing case must also print the containers that it may be about."""
         last = self.made[-1]
         self.last_is_wrong = any(last.result is side for side in sides)
         if not self.last_is_wrong:
             compared = [each.value for each in self._watched.values() if any(each.value is side for side in sides)]
-            last.shown_after = compared or [operand.value for operand in last.operands if is_mutable(operand.value)]
+            passed = [operand.value for operand in last.operands if is_mutable(operand.value)]
+            last.shown_after = compared or ([] if last.output_is_checked else passed)
 
     def describe(self, remote: "Remote") -> None:
         """Keep the student's own repr of an object, if it has a useful one, for the message of a failed comparison."""

@@ -29,6 +29,7 @@ class Call:
     operands: Sequence[Operand]
     changed_by_check: Sequence[Operand]  # Containers that the check has changed since the last call.
     is_statement: bool = False
+    output_is_checked: bool = False
     result: Any = None
     variable: str = ""  # The result's, if it holds objects that stay in the worker.
     shown_after: Sequence[Any] = ()  # Containers whose state after the call may be what is wrong.
@@ -84,6 +85,8 @@ def program(calls: Sequence[Call]) -> list[str]:
             lines += [f"print({variable})"] * bool(kind_of(call.result) or call is calls[-1])
         elif is_mutable(call.result) and any(call.result is operand.value for operand in call.operands):
             lines += [f"result = {code}", f"print(result, result is {name(call.result)})"]
+        elif call.output_is_checked and call.result is None:
+            lines.append(f"{code}  # The check reads what this prints.")
         elif call.is_statement or (call.result is None and call is not calls[-1]):
             lines.append(code)
         else:

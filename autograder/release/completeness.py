@@ -1,15 +1,23 @@
-"""Proves that the checks tell the solution from the skeleton."""
+"""Proves that the checks tell the solution from the skeleton, and that students are not given the solution."""
 
+import re
+
+from autograder import paths, skeleton
 from autograder.config import Config
 from autograder.errors import LabError
 from autograder.grading.intake import read_submission
 from autograder.grading.pool import grade_all
+from autograder.harness.assignment import Assignment
 from autograder.harness.result import Outcome
 from autograder.harness.submission import Submission
+
+LONG_BLOCK = 40  # Characters, without spaces. A shorter block could be in another function by chance.
 
 
 def prove(blank: Submission, config: Config) -> float:
     """The solution must pass every check, and the skeleton none. Returns the points that the checks hold."""
+    _require_own_handout(config.assignment)
+    _require_no_solution(config.assignment)
     folder = config.assignment.solution
     jobs = {"solution": read_submission(folder, config.assignment), "blank": blank}
     results = dict(grade_all(jobs.items(), config, trust=True))
@@ -26,3 +34,38 @@ def prove(blank: Submission, config: Config) -> float:
         if verdict.passed:
             raise LabError(f'the untouched skeleton must fail every check, but passes {verdict.id}, "{verdict.title}"')
     return config.scored(results["solution"]).max_score
+
+
+def _require_own_handout(assignment: Assignment) -> None:
+    handout, example = assignment.student / "README.md", (paths.EXAMPLE / "student/README.md").read_bytes()
+    is_described = all(f"`{task.name}(".encode() in example for task in assignment.tasks)
+    if handout.is_file() and handout.read_bytes() == example and not is_described:
+        raise LabError(f"{handout} is still the example's handout; describe your own tasks in it")
+
+
+def _require_no_solution(assignment: Assignment) -> None:
+    """The checks may work out right answers as the solution does, so only a marker counts against them."""
+    blocks = [
+        (block.function.rpartition(".")[2], _squashed("\n".join(source.split("\n")[block.start : block.end])))
+        for file, source in skeleton.solutions(assignment.solution).items()
+        for block in skeleton.blocks(file, source)
+    ]
+    replaced = [assignment.student / name for name in assignment.all_files]
+    given = [path for folder in (assignment.student, assignment.assets) for path in paths.files_under(folder)]
+    checks = [path for path in paths.files_under(assignment.checks) if assignment.checks / "hidden" not in path.parents]
+    for path in (path for path in given + checks if path not in replaced):
+        text = path.read_bytes().decode(errors="ignore")
+        code = _squashed(text) if path in given else ""
+        copied = (_is_in(code, function, block) for function, block in blocks)
+        if skeleton.BEGIN in text or any(copied):
+            raise LabError(f"{path} holds some of the solution, and students would get it; move it away")
+
+
+def _is_in(code: str, function: str, block: str) -> bool:
+    """A short block counts only beside its function's name, unless many classes have a method of that name."""
+    is_named = f"def{function}(" in code and not function.startswith("__")
+    return bool(block) and block in code and (len(block) >= LONG_BLOCK or is_named)
+
+
+def _squashed(code: str) -> str:
+    return re.sub(r"#.*|\s", "", code)

@@ -119,6 +119,7 @@ WRONG = {
     "changed": ("zoo.push(a := [1], {2}); assert a == [1]", "expected [1], got [1, {2}]", "None\n[1, {2}]"),
     "shared": ("b = zoo.Box(a := []); a.append(1); assert len(b) == 0", "expected 0, got 1", "1"),
     "unchanged": ("zoo.apply(len, a := [1]); assert a == []", "expected [], got [1]", "1\n[1]"),
+    "output": ("zoo.apply(print, [1]); assert printed() == '2'", "expected '2', got '[1]", "[1]"),
     "near_all": ("assert abs(zoo.Box([]) - 3) < 1", "which the check could not use", None),
     "unequal": ("assert zoo.Point(1) == zoo.Point(2)", "Point(x=1)", "False"),
     "nested": ("assert len(zoo.make('[Box([7])]')[0]) == 0", "expected 0, got 1", "[Box([7])]\n1"),
@@ -133,7 +134,7 @@ WRONG = {
 
 @pytest.fixture(scope="module")
 def verdicts(tmp_path_factory):
-    checks = RIGHT + "".join(f"\ndef test_{name}(zoo):\n    {body}\n" for name, (body, *_) in WRONG.items())
+    checks = RIGHT + "".join(f"\ndef test_{name}(zoo, printed):\n    {body}\n" for name, (body, *_) in WRONG.items())
     checks += "\ndef test_lambda(zoo):\n    zoo.apply(lambda x: x, 1)\n"
     table = "from autograder.harness.assignment import Task\nTASKS = [Task('same', '', 'same', 1, 'zoo.py', ('same',), hidden=False)]"  # noqa: E501
     files = {"lab.toml": 'lab = "."', "solution/zoo.py": CODE, "student/README.md": "", "checks/tasks.py": table}

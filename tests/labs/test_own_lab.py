@@ -103,6 +103,7 @@ def test_a_lab_in_the_current_folder_runs_only_once_it_has_been_chosen(sums, mon
 
 
 ADD, BLOCK = "checks/public/test_add.py", "    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION\n"
+SOLVED = (paths.EXAMPLE / "solution/sums.py").read_text("utf-8")
 MISTAKES = [
     ({ADD: None}, "add has no checks: write .*test_add.py"),
     ({ADD: ""}, "add has no (public )?checks"),
@@ -120,6 +121,15 @@ MISTAKES = [
     ({"solution/more.py": "x = 1"}, "a given file goes in student/"),
     ({"lab.toml": "seed = 1"}, 'needs the line lab = "."'),
     ({"student/words.txt": "a" * 5_000_000}, "may hold at most 50 data files and 4 MB"),
+    ({ADD: "def test_a(): pass\ndef test_a(): pass"}, "has 2 checks called test_a"),
+    (
+        {"solution/f.py": f"def f():\n    # BEGIN SOLUTION\n    pass\ndef g():\n{BLOCK}"},
+        "line 2: this block has no # END",
+    ),
+    ({"student/sums_old.py": SOLVED}, "sums_old.py holds some of the solution"),
+    ({"student/old/sums.txt": re.sub(" *# .* SOLUTION", "", SOLVED)}, "sums.txt holds some of the solution"),
+    ({"checks/public/answers.py": SOLVED}, "answers.py holds some of the solution"),
+    ({"solution/f.py": f"def f():\n{BLOCK}", "checks/public/test_f.py": ""}, "is still the example's handout"),
     ({"checks/tasks.py": "TASKS = Task"}, "tasks.py cannot be loaded: NameError"),
 ]
 
@@ -142,7 +152,7 @@ def test_an_authors_mistake_gets_one_line(sums, monkeypatch, files, message):
 def test_tasks_are_named_after_their_functions(sums):
     methods = "".join(f"  def {name}(self):\n{BLOCK}" for name in ("__init__", "isEmpty"))
     code = f"class BigBox:\n{methods}class Bag:\n{methods}class Tin:\n  def __init__(self):\n{BLOCK}"
-    names = ["big_box", "bag_init", "is_empty", "tin_init", "total"]
+    names = ["bigbox", "bag_init", "is_empty", "tin_init", "total"]
     edit(sums, {"solution/things.py": f"{code}def total():\n{BLOCK}"})
     edit(sums, {f"checks/public/test_{name}.py": "" for name in names})
     tasks = configuration.load(sums / "lab.toml").assignment.tasks[2:]
