@@ -6,6 +6,7 @@ READY = $(VENV)/.ready
 SCRIPT = PYTHONPATH=tests $(BIN)/python
 
 .PHONY: demo test lint skeleton bench fairness rehearsal machine-faults mutation steady whole-class installs lowest
+.PHONY: repair real-students notebook-loops
 
 # An environment whose install failed is made anew if PYTHON is now another version, since venv would keep the old one.
 $(READY): pyproject.toml
@@ -49,6 +50,15 @@ bench: $(READY)
 fairness: $(READY)
 	$(SCRIPT) tests/proofs/fairness.py
 	$(BIN)/kmeans-lab audit --mixtures 300
+
+repair: $(READY)
+	$(SCRIPT) tests/proofs/repair.py
+
+real-students: $(READY)
+	$(SCRIPT) tests/proofs/real_students.py $(DATA) build/real-students
+
+notebook-loops: $(READY)
+	$(SCRIPT) tests/proofs/notebook_loops.py
 
 rehearsal: $(READY)
 	$(SCRIPT) tests/proofs/rehearsal.py $(OPTIONS)

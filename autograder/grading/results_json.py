@@ -21,15 +21,21 @@ NOT_GRADED = {"name": "Not graded", "score": 0, "max_score": 0, "status": "faile
 def for_students(result: Result, config: Config) -> Result:
     """The result without the hidden checks' messages or the repairs' edits, unless lab.toml releases them."""
     begun = {v.task for v in result.verdicts if not v.hidden and v.outcome is not Outcome.NOT_WRITTEN}
+    unjudged = {v.id for v in result.verdicts if not v.hidden and v.outcome is Outcome.NOT_JUDGED}
 
     def shown(verdict: Verdict) -> Verdict:
         if verdict.finding and verdict.finding.flag == BELOW_HALF:  # It depends on the hidden checks.
             verdict = replace(verdict, finding=replace(verdict.finding, flag=None))
         if not verdict.hidden or config.hidden.release:
             return verdict
-        # "Not written yet" may only repeat what the public checks say.
-        reveals_more = verdict.outcome is Outcome.NOT_WRITTEN and verdict.task in begun
-        return replace(verdict, outcome=Outcome.FAILED if reveals_more else verdict.outcome, finding=None)
+        # A hidden check that has not passed may say why only by repeating what the public checks say.
+        outcome = verdict.outcome
+        if outcome not in (Outcome.PASSED, Outcome.FAULT):
+            is_unjudged = verdict.id.removesuffix(".hidden") in unjudged
+            outcome = (
+                Outcome.NOT_JUDGED if is_unjudged else Outcome.FAILED if verdict.task in begun else Outcome.NOT_WRITTEN
+            )
+        return replace(verdict, outcome=outcome, finding=None)
 
     def withheld(credit: Credit) -> Credit:
         return replace(credit, edits=tuple(replace(edit, before="", after="") for edit in credit.edits))

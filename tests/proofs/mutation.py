@@ -12,32 +12,7 @@ from autograder import config, skeleton
 from autograder.audit.catalogue import changed
 from autograder.grading.pool import grade_all
 from autograder.harness.submission import Submission
-
-BEGINNER = {
-    "start": """
-pool = values[:]
-labels = []
-while len(labels) < k:
-    labels.append(pool.pop(random.randint(0, len(pool) - 1)))""",
-    "map": """
-best = 0
-for i in range(self.k):
-    if self._dist(value, self._labels[i]) < self._dist(value, self._labels[best]):
-        best = i
-return best""",
-    "relabel": """
-for i in range(self.k):
-    if len(self._clusters[i]) > 0:
-        self._labels[i] = self._mean(self._clusters[i])""",
-    "variance": """
-total = 0
-count = 0
-for i in range(self.k):
-    for value in self._clusters[i]:
-        total = total + self._dist(value, self._labels[i]) * self._dist(value, self._labels[i])
-        count = count + 1
-return total / count""",
-}
+from slips import STYLES
 
 # Why each survivor survives, by a piece of its mutated line.
 REASONS = {
@@ -66,10 +41,15 @@ def mutants(files):
                     yield (name, new.strip()), Submission({**files, name: mutated.encode()})
 
 
+def is_repaired(result):
+    passed = {id for repair in result.repairs for id in repair.passes}
+    return all(verdict.passed or verdict.id in passed for verdict in result.verdicts)
+
+
 def main():
     jobs = dict(mutants(changed().files))
     in_reference = len(jobs)
-    jobs = dict(mutants(changed(**BEGINNER).files)) | jobs
+    jobs = dict(mutants(changed(**STYLES["beginner"]).files)) | jobs
     results = dict(grade_all(jobs.items(), config.load(), trust=False))
     survivors = sorted(
         key for key, result in results.items() if all(v.passed for v in result.verdicts) or result.faulty
@@ -80,6 +60,8 @@ def main():
         unexplained += not reason
         print(f"{name}: {line}\n    {reason or 'NOT EXPLAINED'}")
     print(f"{len(jobs)} mutants, {in_reference} of the reference: {len(survivors)} survive, {unexplained} unexplained.")
+    caught = [result for key, result in results.items() if key not in survivors]
+    print(f"Of the {len(caught)} that fail a check, {sum(map(is_repaired, caught))} get a repair that passes them all.")
     sys.exit(unexplained > 0)
 
 
