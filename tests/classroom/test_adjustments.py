@@ -181,6 +181,7 @@ def test_manual_marks(marks, contents, comments):
         ),
         (["student,points\n201,4\n202,1", "student,points\n201,4\n202,2"], "b.csv, row 2: this repeats .*--forget"),
         (["student,points\n201,4", "student,total,adjustment\n201,99,6"], "6 for points, but row 2 of .* gives 4"),
+        (["student,points,comment\n201,2,Regrade", "student,points,comment\n201,3,Regrade"], "3 for points, but"),
         (["student,final\n201,4", "student,final\n201,5"], "5 for final"),
         (["student,due\n201,2027-03-06\n201,2027-03-07"], "row 3: .*2027-03-07 23:59 for due"),
         (["student,style\n201,names + print"], "joined with .: names, prints, unread"),
@@ -199,6 +200,7 @@ def test_a_bad_manual_mark(marks, contents, message):
 
 
 def test_a_column_of_text_that_is_not_read_is_named(marks):
+    assert list(marks("student,id,points\n=sampleann,A7,1\nZoë Sample,A8,1").warnings.values()) == [["id"]]
     assert list(marks("student,points,grade\n201,1,B").warnings.values()) == [["grade"]]
 
 

@@ -40,7 +40,6 @@ class _Given:
 def read(paths: Sequence[Path], labels: Mapping[Student, str], config: Config) -> ClassMarks:
     """labels has every student in the class."""
     files = [MarksFile(path, config.manual, config.settings.points) for path in dict.fromkeys(paths)]
-    warnings = {f"These columns of {file.table.path} were not read": file.unread for file in files if file.unread}
     saves: dict[str, int] = {}
     for row in (row for file in files for row in file.rows if row.browser):
         saves[row.browser] = max(row.save, saves.get(row.browser, 0))
@@ -50,6 +49,7 @@ def read(paths: Sequence[Path], labels: Mapping[Student, str], config: Config) -
         file: list(_read_rows(file, [r for r in file.rows if r.save == saves.get(r.browser, 0)], directory, cells))
         for file in files
     }
+    warnings = {f"These columns of {file.table.path} were not read": file.unread for file in files if file.unread}
     if copies := _copies(rows):
         warnings[COPIES] = [str(file.table.path) for file in copies]
     given, replaced = defaultdict[Student, list[_Given]](list), defaultdict[Student, set[str]](set)
@@ -72,6 +72,7 @@ def _read_rows(file: MarksFile, rows: Sequence[Row], directory: Directory, cells
     # A column of several ids that are all unknown is in a numbering that the class does not have, so it says nothing.
     columns = {name: {row.cells[name] for row in rows} - {""} for name in ("id", "email")}
     id_columns = [name for name, ids in columns.items() if len(ids) < 2 or any(map(directory.matches, ids))]
+    file.unread += [name for name in columns if name not in id_columns]
     unknown: dict[str, tuple[int, str]] = {}
     for row in rows:
         try:
@@ -141,6 +142,8 @@ def _repeats_points(new: _Given, rivals: Sequence[_Given], label: str) -> bool:
                 f"this repeats {old.origin}. Delete one, give them different comments, "
                 "or take an old file out with --forget."
             )
+        if new.mark.text and new.mark.text == old.mark.text and new.file is not old.file:  # One is an edited copy.
+            return _agree(new, old, label)
     return False
 
 
