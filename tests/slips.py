@@ -98,8 +98,9 @@ REWRITES = {
         (r"self\._?(?=\w+)", ""),
         (r"(?<=self\.)_", ""),
     ],
-    Kind.PUNCTUATION: [(r":$", ""), (r"[)\]]", ""), (r"[(\[]", ""), (r",", ""), (r'"', "")],
+    Kind.PUNCTUATION: [(r"(?<== 0)$", ","), (r":$", ""), (r"[)\]]", ""), (r"[(\[]", ""), (r",", ""), (r'"', "")],
     Kind.SPACING: [(r'"inf"', '"in f"')],
+    Kind.ARGUMENT: [(r"self\.\w+\((?!\))", r"\g<0>self, ")],
     Kind.STRING: [(r'\bf"', '"')],
     Kind.PRINT: [(r"return (.*)", r"print(\1)"), (r"^(\s*)print\((.*)\)$", r"\1return \2")],
     Kind.RESULT: [(r"return (.*)", r"\1")],
@@ -181,8 +182,9 @@ def _in_function(lines, function, own):
     def replaced(where, new):
         return [*lines[: where.start], *new, *lines[where.stop :]]
 
-    if function.name != "__init__" and "self" in (header := lines[function.lineno - 1]) and function.name[0] != "_":
+    if function.name != "__init__" and "self" in (header := lines[function.lineno - 1]):
         yield Kind.HEADER, replaced(slice(function.lineno - 1, function.lineno), [re.sub(r"self(, )?", "", header)])
+    if function.name[0] != "_" and function.col_offset:
         yield (
             Kind.INDENTATION,
             replaced(

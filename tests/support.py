@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -34,10 +33,3 @@ def part_scores(document):
 
 def impatient(config, seconds=0.3):
     return replace(config, limits=replace(config.limits, seconds=seconds))
-
-
-def cell_seconds(cell):
-    """How long a notebook's cell ran."""
-    times = cell.metadata.execution
-    start, end = (datetime.fromisoformat(times[f"iopub.status.{state}"].rstrip("Z")) for state in ("busy", "idle"))
-    return (end - start).total_seconds()

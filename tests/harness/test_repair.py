@@ -2,6 +2,7 @@
 
 import json
 import random
+import textwrap
 
 import pytest
 from msgspec.structs import replace
@@ -79,12 +80,17 @@ def graded(grader, submission, **changes):
         ("found += number", "found += numbr", "correcting one name on line 4"),
         ("found = 0", "raise NotImplementedError\nfound = 0", "removing one statement on line 2"),
         ("found = 0", 'found = int("- 0")', "changing one space in a string on line 2"),
+        ("found = 0", "found = 0,", "mending the punctuation on line 2"),
+        ("in numbers", "in list(found, numbers)", "removing one argument on line 3"),
+        ("return found", "return found + found / 2", "adding, removing or changing a pair of brackets on line 5"),
+        ("return found", 'return int(f"{found + 0.1:d}")', "adding or removing one call on line 5"),
+        (LOOP, f"def add(numbers):\n{textwrap.indent(LOOP, '    ')}", "removing one statement on line 2"),
         ("found = 0", "found = 1", "changing one value on line 2"),
         ("in numbers:", "in numbers", "mending the punctuation on line 3"),
         ("\nreturn found", "\nprint(found)", "changing between print and return on line 5"),
         ("\nreturn found", "", "adding a result at the end of the function on line 4"),
         ("found = 0\n", "", "giving a variable a first value on line 2"),
-        ("return found", "return math.floor(found)", "adding an import for a name on line 5"),
+        ("return found", "return math.floor(found)", "adding or mending an import on line 5"),
         ("for number in numbers:\n    found += number", ENDLESS, "changing one operator on line 6"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -59,13 +60,20 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
 
     def in_list(*parts: Any) -> Iterator[Replacement]:
         for part in parts:
-            if isinstance(part, (ast.Name, ast.Subscript)) and isinstance(scope.error, TypeError):
+            if isinstance(part, (ast.Name, ast.Subscript)):
                 yield from ((part, form.format(text(part)), Kind.BRACKETS) for form in ("[{}]", "({},)"))
                 yield part, f"str({text(part)})", Kind.CALL
 
     match node:
         case ast.Call(func=function, args=arguments, keywords=keywords):
             yield from swapped(arguments)
+            if isinstance(scope.error, TypeError):
+                for each in arguments:
+                    yield (
+                        node,
+                        re.sub(rf"(?<=[(,]) ?{re.escape(text(each))}(, ?|(?=\)))", "", text(node), count=1),
+                        Kind.ARGUMENT,
+                    )
             is_statement = scope.lines[node.lineno - 1].lstrip().startswith(text(node))  # Removing it is another edit.
             if not arguments and not keywords and not is_statement:
                 yield node, text(function), Kind.BRACKETS
@@ -89,8 +97,15 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
                 yield node, text(left), Kind.OFFSET
             if not isinstance(operator, ast.Mult):
                 yield from swapped([left, right])
-            if isinstance(operator, ast.Add):
+            if isinstance(operator, ast.Add) and isinstance(scope.error, TypeError):
                 yield from in_list(left, right)
+            if isinstance(left, ast.BinOp):  # As in a / b + c, where a / (b + c) is meant.
+                head, first, rest = text(node).partition(text(left))
+                start = first.rindex(text(left.right))
+                yield node, f"{head}{first[:start]}({first[start:]}{rest})", Kind.BRACKETS
+            if isinstance(right, ast.BinOp):  # As in a + b / c, where (a + b) / c is meant.
+                end = text(node).rindex(text(right)) + len(text(right.left))
+                yield node, f"({text(node)[:end]}){text(node)[end:]}", Kind.BRACKETS
         case ast.AugAssign(op=ast.Add(), value=value):
             yield from in_list(value)
         case ast.Compare(left=left, ops=[operator], comparators=[ast.List(elts=[]) | ast.Tuple(elts=[])]):
@@ -98,6 +113,8 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
         case ast.Compare(left=left, comparators=[*_, inner, ast.Constant(value=True | False)]):
             first, last, rest = text(node).partition(text(inner))  # In `a in b == True`, Python compares b with True.
             yield node, f"({first}{last}){rest}", Kind.BRACKETS
+        case ast.Tuple(elts=[part]):
+            yield node, text(part), Kind.PUNCTUATION
         case ast.Tuple(elts=parts) if len(parts) <= 3:
             yield from swapped(parts)
             yield node, f"[{', '.join(map(text, parts))}]", Kind.BRACKETS
@@ -162,6 +179,10 @@ def _moves(lines: list[str], parent: Any, block: list[Any], own: Collection[int]
         if not isinstance(statement, COMPOUND) or len(rows(statement)) <= 2:
             nothing = [f"{leading_space(rows(statement)[0])}pass"] * (len(block) == 1)
             yield Change(Kind.REMOVAL, statement.lineno, statement.lineno - 1, statement.end_lineno, nothing)
+        if isinstance(statement, ast.FunctionDef) and statement.name == function.name:  # The header is there twice.
+            extra = statement.body[0].col_offset - statement.col_offset
+            body = [row[extra:] for row in lines[statement.body[0].lineno - 1 : statement.end_lineno]]
+            yield Change(Kind.REMOVAL, statement.lineno, statement.lineno - 1, statement.end_lineno or 0, body)
         earlier, later = block[place - 1] if place else None, block[place + 1] if block[place + 1 :] else None
         if later:
             yield moved(statement, later.end_lineno, statement, Kind.ORDER)

@@ -1,6 +1,7 @@
 """Edits for code that cannot be run as it is: a syntax error, a changed header, or a missing import or slot."""
 
 import builtins
+import itertools
 import keyword
 import re
 import sys
@@ -126,12 +127,17 @@ def _header(lines: list[str], function: Function) -> tuple[int, int]:
 
 
 def declarations(lines: list[str], error: BaseException | None, line: int) -> Iterator[Change]:
-    """An import for a name that is not defined, or a slot for an attribute that cannot be set."""
+    """What an error shows to be missing outside the function's body: an import, a slot, or a method's self."""
     if isinstance(error, NameError) and (name := error.name):
         imports = [f"import {name}"] * (name in sys.stdlib_module_names) + ["import numpy as np"] * (name == "np")
         imports += [f"from {each} import {name}" for each in COMMON_MODULES if hasattr(import_module(each), name)]
         yield from (Change(Kind.IMPORT, line or 1, 0, 0, [statement]) for statement in imports)
+    rewrites = []
     if isinstance(error, AttributeError) and (missing := re.search(r"no attribute '(\w+)'", str(error))):
-        for row, text in enumerate(lines):
-            if (new := re.sub(r"(__slots__\s*=\s*[(\[])", rf'\1"{missing[1]}", ', text)) != text:
-                yield Change(Kind.SLOT, row + 1, row, row + 1, [new])
+        rewrites.append((r"(__slots__\s*=\s*[(\[])", rf'\1"{missing[1]}", ', Kind.SLOT))
+        rewrites.append((r"^from (\w+) import \1\b.*", r"import \1", Kind.IMPORT))
+    if isinstance(error, TypeError) and (called := re.search(r"\w\.(\w+)\(\) takes", str(error))):
+        rewrites.append((rf"(def {called[1]}\()(?!self\b)", r"\1self, ", Kind.HEADER))
+    for (pattern, replacement, kind), row in itertools.product(rewrites, range(len(lines))):
+        if (new := re.sub(pattern, replacement, lines[row])) != lines[row]:
+            yield Change(kind, row + 1, row, row + 1, [new])

@@ -78,6 +78,8 @@ def _replacements(scope: Scope, text: str, before: str, after: str) -> Iterator[
     for groups, kind in ((OPERATORS, Kind.OPERATOR), (KEYWORDS, Kind.KEYWORD), (NAMES, Kind.NAME)):
         neighbours = (word for group in groups if text in group.split() for word in group.split() if word != text)
         yield from ((f" {word} " if word in ("and", "or") else word, kind) for word in neighbours)
+    if re.match("[fF][\"']", text) and isinstance(scope.error, ValueError):  # Such formats take only whole numbers.
+        yield re.sub(r"\{([^{}:]+)(:\d*[xXd]\})", r"{round(\1)\2", text), Kind.CALL
     if len(text) > 1 and text[-1] in "\"'":
         yield from ((other, Kind.SPACING) for other in _respaced(text))
     if text in ("if", "elif", "while", "and", "or"):
