@@ -1,6 +1,7 @@
 """Known mistakes in task 4: in where the values go, and in the count."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -59,6 +60,18 @@ def _keeps_old_copies(call: Call) -> bool:
     return call.after is not None and list(map(set, call.clusters)) == wanted
 
 
+def _moves_only_some(calls: Sequence[Call]) -> bool:
+    """No value is lost, and each is where it belongs or where it was. Some do move, unlike with an empty method."""
+
+    def is_partly_done(call: Call) -> bool:
+        if not call.after or Counter(model.flat(call.clusters)) != Counter(model.flat(call.before.clusters)):
+            return False
+        places = zip(call.clusters, regrouped(call), call.before.clusters, strict=False)
+        return all(Counter(got) - Counter(want) <= Counter(old) for got, want, old in places)
+
+    return always(is_partly_done)(calls) and sum(not call.has_clusters(call.before.clusters) for call in calls) > 2
+
+
 PLACES = (
     Mistake(
         "recluster-empties",
@@ -111,6 +124,13 @@ PLACES = (
     ),
     mistakes.ONLY_POINTS,
     mistakes.ONLY_AT_FIRST,
+    Mistake(
+        "recluster-moves-some",
+        "recluster moves only some of the values",
+        "Some values move to the right cluster, and others stay though they should move. One call must move them all.",
+        keeps=0.6,
+        explains=_moves_only_some,
+    ),
     Mistake(
         "recluster-only-counts",
         "recluster counts rightly, but misplaces values",
