@@ -27,8 +27,9 @@ demo: $(READY)
 	@echo "The pictures are in build/pictures."
 	$(BIN)/python -m autograder.demo build/demo
 
+# The tests start Python hundreds of times, so bytecode is cached even where the environment turns that off.
 test: lint
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ import sys
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 
-from autograder import config, skeleton
+from autograder import config, paths, skeleton
 from autograder.audit.catalogue import changed
 from autograder.grading.pool import grade_all
 from autograder.harness.submission import Submission
