@@ -23,7 +23,8 @@ def debug(result: Result, folder: Path) -> int:
         report.say(f"{_heading(failed)}\n{report.message(failed)}\n\nThere is no case to step through for this one.")
         return 1
     path = _write(folder, _program(failed))
-    report.say(f"{_heading(failed)}\n{report.explain(failed.finding).removeprefix(report.shown_case(failed.finding)).strip()}\n")
+    explanation = report.explain(failed.finding).removeprefix(report.shown_case(failed.finding))
+    report.say(f"{_heading(failed)}\n{explanation.strip()}\n")
     report.say(f"Wrote {path.name}, which repeats that. It runs now, with no time limit (Ctrl-C stops it).\n")
     sys.path.insert(0, str(folder))
     try:

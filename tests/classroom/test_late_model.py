@@ -28,9 +28,7 @@ def policies(draw):
     zone = draw(st.sampled_from(list(CHANGES)))
     day = datetime.fromisoformat(draw(st.sampled_from(CHANGES[zone]))) - timedelta(draw(st.integers(0, 3)))
     due = day + timedelta(minutes=draw(st.sampled_from([9 * 60, 17 * 60 + 30, 22 * 60 + 59])))
-    late = Late(
-        *(draw(st.sampled_from(values)) for values in ([10, 35, 0], [0, 15, 90], [100, 30], [None, 0, 2]))
-    )
+    late = Late(*(draw(st.sampled_from(values)) for values in ([10, 35, 0], [0, 15, 90], [100, 30], [None, 0, 2])))
     extension = due + timedelta(days) if (days := draw(st.sampled_from([0, 0, 1, 4]))) else None
     return zone, due, late, extension
 

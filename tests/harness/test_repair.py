@@ -85,6 +85,11 @@ def graded(grader, submission, **changes):
         ("return found", "return found + found / 2", "adding, removing or changing a pair of brackets on line 5"),
         ("return found", 'return int(f"{found + 0.1:d}")', "adding or removing one call on line 5"),
         (LOOP, f"def add(numbers):\n{textwrap.indent(LOOP, '    ')}", "removing one statement on line 2"),
+        (
+            "return found",
+            "left = 1\nwhile left:\n    int(not 1)\nreturn found + left",
+            "changing where a result goes on line 7",
+        ),
         ("found = 0", "found = 1", "changing one value on line 2"),
         ("in numbers:", "in numbers", "mending the punctuation on line 3"),
         ("\nreturn found", "\nprint(found)", "changing between print and return on line 5"),

@@ -151,8 +151,11 @@ def _results(scope: Scope, node: Any) -> Iterator[Replacement]:
         case ast.Expr(value=value) if not isinstance(value, ast.Constant):
             if not isinstance(scope.node.returns, ast.Constant):  # Its header does not say that it returns None.
                 yield node, f"return {_text(lines, value)}", Kind.RESULT
-            names = [each.id for each in _nodes(value) if isinstance(each, ast.Name) and each.id in scope.variables]
-            for name in [name for name in names if name != "self"][:1]:
+            names = [each.id for each in _nodes(value) if isinstance(each, ast.Name)]
+            # The result may be meant for a variable that it is made from, or for one that ends a loop.
+            loops = [each.test for each in ast.walk(scope.node) if isinstance(each, ast.While)]
+            names = names[:2] + [each.id for test in loops for each in _nodes(test) if isinstance(each, ast.Name)]
+            for name in (name for name in names if name != "self" and name in scope.variables):
                 yield node, f"{name} = {_text(lines, value)}", Kind.RESULT
         case ast.Return(value=value) if value:
             yield node, f"print({_text(lines, value)})", Kind.PRINT
