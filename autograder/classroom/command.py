@@ -58,18 +58,22 @@ def grade_class(out: Path, request: Request, *, trust: bool) -> bool:
     with _plain_errors(out), output.opened(out, request.download, given) as folder:
         inputs = Inputs(folder)
         course = _read_class(folder, inputs, request)
+        _say(*inputs.notes)
+        earlier_marks = list(inputs.keep_earlier_marks())
         folder.save()
         results = Results(folder, course.config)
         results.grade(course.grades.to_grade, trust=trust, private=[*inputs.paths, out])
         lines = _write_class(folder, course, results, inputs.sources)
         results.delete_others()
         folder.tidy()
-    _say("", *lines)
+    _say("", *earlier_marks, *lines)
     return not any(flags.GRADER_FAULT in grade.flags for grade in course.grades.grades)
 
 
 def _read_class(folder: OutputFolder, inputs: Inputs, request: Request) -> _Class:
     state = folder.state
+    inputs.follow_move([*request.adjust, *request.forget, *filter(None, [request.roster, request.settings])])
+    last_list = state.class_list.path if state.class_list else ""
     for path in request.forget:
         if state.last_run.inputs_unknown and path.resolve() == (folder.path / GRADEBOOK).resolve():
             state.last_run = replace(state.last_run, inputs_unknown=False)
@@ -90,7 +94,8 @@ def _read_class(folder: OutputFolder, inputs: Inputs, request: Request) -> _Clas
     migration.require_students(state, folder.path / GRADEBOOK, with_work)
     labels = students.labels([member.student for member in everyone])
     marks = reader.read(marks_paths, labels, config)
-    timing = Timing(config, people.worksheet if people else None)
+    is_new = request.roster is not None and str(request.roster.resolve()) != last_list
+    timing = Timing(config, people.worksheet if people else None, worksheet_is_new=is_new)
     grades = ClassGrades(everyone, labels, marks, timing, folder, config)
     migration.require_other_inputs(state, folder.path / GRADEBOOK, marks, grades.days_late, config)
     folder.enrol(with_work)

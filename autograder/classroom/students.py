@@ -10,6 +10,7 @@ from autograder.harness.result import Flag
 from autograder.harness.text import printable
 
 MAX_NAMED = 5
+IN_GROUP = "in a group/"  # It begins a member's key, which does not name the group, since they may move to another.
 
 
 class Site(Enum):

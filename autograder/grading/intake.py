@@ -125,22 +125,25 @@ def gather(entries: Iterable[Entry], assignment: Assignment) -> Submission:
     return gather_and_list(entries, assignment)[0]
 
 
-def gather_and_list(entries: Iterable[Entry], assignment: Assignment) -> tuple[Submission, Listed]:
+def gather_and_list(
+    entries: Iterable[Entry], assignment: Assignment, *, resubmitted: bool = False
+) -> tuple[Submission, Listed]:
     """Pick one student's files from these entries and the archives among them. Never raises for bad input.
 
-    The entries of a later attempt must come before those of an earlier one.
+    The entries of a later attempt must come before those of an earlier one. resubmitted says that they were
+    handed in at different times, so that a file which replaces an earlier one needs no note.
     """
     search = _Search(assignment)
     try:
         search.add(entries)
-        submission = _choose(search)
+        submission = _choose(search, resubmitted)
     except Refused as error:
         submission = refused(str(error), search.assignment)
     names = [*map(str, search.first_files), *search.bad_archives]
     return submission, Listed(names, search.files - len(search.first_files), search.graded)
 
 
-def _choose(search: "_Search") -> Submission:
+def _choose(search: "_Search", resubmitted: bool) -> Submission:
     reasons = list(search.bad_archives.values())[:1]
     if reasons and not search.versions:
         return refused(reasons[0], search.assignment)
@@ -159,7 +162,8 @@ def _choose(search: "_Search") -> Submission:
             problems[name] = REFUSED.finding(version.refusal)
         else:
             files[name], search.graded[str(version.path)] = version.data, name
-            if others := [v.path for v in versions if v.content != version.content and not v.untouched]:
+            rivals = [each for each in versions if each.age <= version.age or not resubmitted]
+            if others := [v.path for v in rivals if v.content != version.content and not v.untouched]:
                 notes.append(CHOSEN.finding(f"{version.path} was graded, and {others[0]} was not."))
             if name.endswith(".py") and version.path.name != name and version.path.stem.isidentifier():
                 renamed[version.path.stem] = Path(name).stem

@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from autograder.errors import LabError
 from uploads import as_folder, zipped
 
 EXPORT = """\
@@ -76,3 +77,25 @@ def test_a_resubmission_under_another_members_id(classroom, tmp_path):
     classroom.again(download=as_folder(tmp_path / "later", {"blue_12_95_cluster.py": "# right"}))
     assert list(classroom.column("total").values()) == ["100"] * 3
     assert list(classroom.feedback_zip) == ["blue_12_95_cluster.py"]
+
+
+def test_a_group_whose_members_are_unknown_resubmits_under_another_id(classroom, tmp_path):
+    classroom.run({"teamred_11_91_cluster.py": "# fail map"})
+    later = as_folder(tmp_path / "later", {"teamred_12_95_cluster.py": "# right"})
+    with pytest.raises(LabError, match=r"may be groups or namesakes: teamred. Pass Canvas's gradebook export"):
+        classroom.again(download=later)
+    classroom.again(download=later, roster=as_folder(tmp_path, {"export.csv": EXPORT}) / "export.csv")
+    assert classroom.column("total") == {"Ann Lee": "100", "Cy Diaz": "", "Robert Smith": "100"}
+    assert list(classroom.feedback_zip) == ["teamred_12_95_cluster.py"]
+
+
+def test_a_student_who_changes_group_keeps_their_folder(classroom):
+    files = {
+        "Red_1_assignsubmission_file/cluster.py": "# right",
+        "Blue_2_assignsubmission_file/cluster.py": "# fail map",
+    }
+    classroom.run(files, roster="name,group\nAnn,Red\nBob,Red\nCy,Blue")
+    folders = classroom.column("folder")
+    classroom.run(roster="name,group\nAnn,Red\nBob,Blue\nCy,Blue")
+    [(name, change)] = classroom.table("changes.csv").items()
+    assert (name, change["before"], change["after"], classroom.column("folder")) == ("Bob", "100", "55", folders)

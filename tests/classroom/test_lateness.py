@@ -152,10 +152,31 @@ def test_late_work_without_a_time_is_named_until_it_has_one(classroom, capsys, t
     classroom.run(toml=CHARGED, adjust="student,submitted\nann,2027-03-05 9:00")
     assert classroom.column("total")["ann"] == "49.5" and "has no time" not in capsys.readouterr().out
     # That time was for the first attempt, and stays with it when the cell is changed for the second.
-    classroom.again(download=as_folder(tmp_path / "later", {"ann_LATE_1_9_cluster.py": "# right"}))
-    assert classroom.column("submitted")["ann"] == "" and "late policy: ann." in capsys.readouterr().out
+    classroom.download = as_folder(tmp_path / "later", {"ann_LATE_1_9_cluster.py": "# right"})
+    with pytest.raises(LabError, match=r"under submitted was already taken for their earlier work: ann. Change it"):
+        classroom.run(toml=CHARGED)
     classroom.run(toml='attempt = "best"\n' + CHARGED, adjust="student,submitted\nann,2027-03-12 9:00")
     assert classroom.column("total")["ann"] == "49.5"
+
+
+def test_a_late_time_that_is_given_before_its_download(classroom, tmp_path):
+    toml, marks = CHARGED + "\nlate.cutoff_days = 3", "student,submitted\nbo,2027-03-10 10:05"
+    classroom.run({"bo_3_4_cluster.py": "# fail map"}, toml=toml)
+    with pytest.raises(LabError, match=r"Canvas does not mark these students' newest work as late: bo. Add the"):
+        classroom.run(toml=toml, adjust=marks)
+    classroom.download = tmp_path / "later"
+    classroom.run({"bo_LATE_3_9_cluster.py": "# right"}, toml=toml, adjust=marks)
+    assert classroom.column("total") == {"bo": "55"}
+
+
+def test_a_time_that_went_to_the_wrong_attempt_can_be_moved(classroom, capsys):
+    toml, marks = CHARGED + "\nlate.cutoff_days = 3", "student,submitted\nbo,2027-03-10 10:05"
+    classroom.run({"bo/cluster.py": "# fail map"}, toml=toml, adjust=marks)
+    with pytest.raises(LabError, match="run once with the cell empty"):
+        classroom.run({"bo/cluster.py": "# right"}, toml=toml)
+    classroom.run(toml=toml, adjust="student,submitted\nbo,")
+    classroom.run(toml=toml, adjust=marks)
+    assert classroom.column("total") == {"bo": "55"} and "Moodle" not in capsys.readouterr().out
 
 
 def worksheet(time, status="Submitted for grading"):
@@ -171,9 +192,9 @@ def test_a_worksheets_time_belongs_to_the_work_that_it_came_with(classroom, caps
     )
     classroom.run({name: "# fail map"}, roster=worksheet(on_time), toml=CHARGED)
     classroom.run(roster=worksheet(late), toml=CHARGED)
-    assert classroom.column("total") == {"Ann": "55"} and "again since the download" in capsys.readouterr().out
-    classroom.run({name: "# right"}, roster=worksheet(on_time), toml=CHARGED)
-    assert classroom.column("submitted") == {"Ann": ""} and "may be late" in capsys.readouterr().out
+    assert classroom.column("total") == {"Ann": "55"} and "Download their work" in capsys.readouterr().out
+    with pytest.raises(LabError, match=r"worksheet's time was already taken for their earlier work: Ann. Export"):
+        classroom.run({name: "# right"}, roster=worksheet(on_time), toml=CHARGED)
     classroom.run(roster=worksheet(late), toml=CHARGED)
     assert classroom.column("total") == {"Ann": "80"}
     extended = "Submitted for grading - Extension granted until: Friday, 5 March 2027, 5:00 PM"
@@ -184,6 +205,54 @@ def test_a_worksheets_time_belongs_to_the_work_that_it_came_with(classroom, caps
         {"Ann": "100"},
         "several submissions; late",
     )
+
+
+@pytest.fixture
+def moodle(tmp_path):
+    """Downloads of Ann's two versions, and worksheets from 4, 6 and 7 March."""
+    for number, code in ((1, "# fail map"), (2, "# right")):
+        as_folder(tmp_path / f"d{number}", {"Ann_1_assignsubmission_file/cluster.py": code})
+    days = {"w1": "Thursday, 4", "w2": "Saturday, 6", "w2-again": "Saturday, 6", "w3": "Sunday, 7"}
+    sheets = {f"{name}.csv": worksheet(f"{day} March 2027, 9:00 AM") for name, day in days.items()}
+    return as_folder(tmp_path, sheets | {"lab.toml": CHARGED, "t.csv": "student,submitted\nAnn,2027-03-06 9:00"})
+
+
+@pytest.mark.parametrize("remedy", ["worksheet", "marks file"])
+def test_a_worksheet_that_is_newer_than_its_download(classroom, moodle, remedy):
+    classroom.again(download=moodle / "d1", roster=moodle / "w2.csv", settings=moodle / "lab.toml")
+    with pytest.raises(LabError, match="pass it to --roster under a new name, or give the time under submitted"):
+        classroom.again(download=moodle / "d2", roster=moodle / "w2.csv")
+    given = {"roster": moodle / "w2-again.csv"} if remedy == "worksheet" else {"adjust": [moodle / "t.csv"]}
+    classroom.again(download=moodle / "d2", **given)
+    assert classroom.column("total") == {"Ann": "80"}
+    classroom.settings.write_text(CHARGED + "\nlate.cutoff_days = 1")
+    classroom.again()
+    assert classroom.column("total") == {"Ann": "55"}
+
+
+def test_moodle_downloads_in_the_wrong_order(classroom, moodle):
+    classroom.again(download=moodle / "d2", roster=moodle / "w2.csv", settings=moodle / "lab.toml")
+    for download in (None, moodle / "d1"):
+        with pytest.raises(LabError, match=r"worksheet is older .*: Ann. .* add --forget for the newer download"):
+            classroom.again(download=download, roster=moodle / "w1.csv")
+    classroom.again(download=moodle / "d1", roster=moodle / "w1.csv", forget=[moodle / "d2"])
+    classroom.again(download=moodle / "d2", roster=moodle / "w2.csv")
+    assert classroom.column("total") == {"Ann": "80"}
+
+
+def test_earlier_files_that_are_uploaded_again_are_a_new_attempt(classroom, moodle, capsys):
+    for number, code in enumerate(["# fail map", "# right", "# fail map"], 1):
+        files = {
+            "Ann_1_assignsubmission_file/cluster.py": code,
+            "Bo_2_assignsubmission_file/cluster.py": f"# {number}",
+        }
+        download = as_folder(moodle / f"d{number}", files)
+        classroom.again(download=download, roster=moodle / f"w{number}.csv", settings=moodle / "lab.toml")
+    classroom.again(download=moodle / "d1")
+    assert classroom.column("total")["Ann"] == "38.5" and "Download their work" not in capsys.readouterr().out
+    classroom.settings.write_text(CHARGED + "\nlate.cutoff_days = 0")
+    classroom.again()
+    assert classroom.column("total")["Ann"] == "55"
 
 
 @pytest.mark.parametrize(

@@ -89,10 +89,50 @@ def test_forgetting_the_class_list_and_something_unknown(marked, tmp_path):
 
 def test_a_copied_course_folder_uses_its_own_files(marked, tmp_path, tmp_path_factory):
     copy = shutil.copytree(tmp_path, tmp_path_factory.mktemp("moved") / "course")
-    (copy / "marks.csv").write_text(MARKS.replace("4,2", "4,3"))
     marked.out = copy / "out"
     marked.again()
+    (copy / "marks.csv").write_text(MARKS.replace("4,2", "4,3"))
+    marked.again()
     assert (marked.column("total")["bo"], marked.graded) == ("62", [])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flag", "total"),
+    [
+        ("marks.csv", MARKS.replace("4,2", "4,3"), "adjust", "62"),
+        ("lab.toml", f"waive = ['map.works']\n{MANUAL}", "settings", "106"),
+    ],
+)
+@pytest.mark.parametrize("choice", ["old", "new", "new, and the old has gone"])
+def test_a_moved_folder_asks_about_a_different_neighbour(
+    marked, tmp_path, tmp_path_factory, name, text, flag, total, choice
+):
+    other = as_folder(tmp_path_factory.mktemp("lab2"), {name: text})
+    marked.out = marked.out.rename(other / "out")
+    if "gone" in choice:
+        (tmp_path / name).unlink()
+    with pytest.raises(LabError, match=f"has moved. Its class uses .*{name}, and .*lab2.*{name} differs"):
+        marked.again()
+    chosen = (tmp_path if choice == "old" else other) / name
+    marked.again(**{flag: [chosen] if flag == "adjust" else chosen})
+    marked.again()
+    assert marked.column("total")["bo"] == ("61" if choice == "old" else total)
+
+
+def test_the_marks_of_an_overwritten_file_can_be_had_back(marked, capsys):
+    marked.run(toml=MANUAL, adjust="student,final\ncy,7")
+    assert marked.column("total") == {"ann": "", "bo": "", "cy": "7"}
+    copy = capsys.readouterr().out.split("get its earlier marks back with --adjust ")[1].splitlines()[0]
+    marked.again()
+    marked.again(adjust=[Path(copy)])
+    assert marked.column("total") == {"ann": "105", "bo": "61", "cy": "7"}
+    assert "has changed" not in capsys.readouterr().out
+
+
+def test_a_run_that_stops_does_not_say_that_it_forgot(marked, capsys):
+    with pytest.raises(LabError, match="marks and no work"):
+        marked.again(forget=[marked.download])
+    assert "no longer counts" not in capsys.readouterr().out
 
 
 def test_a_resubmission_after_marking_is_flagged_until_it_is_marked_again(marked, tmp_path, capsys):
@@ -161,6 +201,14 @@ def test_files_from_two_downloads_add_up_on_brightspace(classroom, tmp_path):
     classroom.again(download=as_folder(tmp_path / "later", {"1-9 - Ann - Mar 2, 2027 100 PM/elbow.py": "# plot"}))
     assert classroom.column("total") == {"Ann": "55"}
     assert {path.name for path in (classroom.out / "staff/ann-1-9").iterdir()} == {"cluster.py", "elbow.py"}
+
+
+def test_a_file_that_a_later_attempt_replaces_is_not_a_second_version(classroom):
+    first, second = "1-9 - Ann - Mar 1, 2027 100 PM", "1-9 - Ann - Mar 2, 2027 100 PM"
+    classroom.run({f"{first}/cluster.py": "# fail map", f"{second}/cluster.py": "# right"})
+    assert (classroom.column("total"), classroom.column("flags")) == ({"Ann": "100"}, {"Ann": "several submissions"})
+    classroom.run({f"{second}/cluster (1).py": "# fail relabel"})
+    assert "several versions of a file" in classroom.column("flags")["Ann"]
 
 
 def test_another_labs_download_is_refused(marked):

@@ -1,5 +1,6 @@
 """The inputs that the folder remembers. Each counts until it is replaced, or until --forget names it."""
 
+import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from autograder import paths
 from autograder.classroom import table
 from autograder.classroom.downloads.nodes import holds_work, upload_entries
 from autograder.classroom.downloads.records import Download
-from autograder.classroom.folder.output import OutputFolder, write
+from autograder.classroom.folder.output import EARLIER_MARKS, OutputFolder, write
 from autograder.classroom.folder.state import Attempt, KeptDownload, KeptFile
 from autograder.classroom.students import first_few, layout
 from autograder.classroom.totals.grades import counted
@@ -29,21 +30,33 @@ class Inputs:
     def __init__(self, folder: OutputFolder) -> None:
         self._folder, self._state = folder, folder.state
         self.notes: list[str] = []
-        self._follow_move()
+        self._edited: dict[Path, str] = {}  # For each edited marks file, the hash of its last version.
 
-    def _follow_move(self) -> None:
-        """If the folder has moved, prefer the inputs that have moved with it."""
-        state, here = self._state, self._folder.path.resolve()
+    def follow_move(self, given: Sequence[Path]) -> None:
+        """If the folder has moved, take the inputs that have moved with it. given has the paths in this command."""
+        state, here, named = self._state, self._folder.path.resolve(), set(map(_full, given))
 
-        def moved(path: str) -> str:
+        def beside(path: str) -> str:
             if not path or state.location == str(here) or Path(path).drive != Path(state.location).drive:
                 return path
-            beside = (here / os.path.relpath(path, state.location)).resolve()
-            return str(beside) if beside.exists() else path
+            found = (here / os.path.relpath(path, state.location)).resolve()
+            return str(found) if found.exists() else path
 
-        for each in self._kept():
-            each.path = moved(each.path)
-        state.settings, state.location = moved(state.settings), str(here)
+        def moved(path: str, last_hash: str) -> str:
+            if (other := beside(path)) == path or path in named:
+                return path
+            if other in named or _hash(other) == (_hash(path) if Path(path).exists() else last_hash):
+                return other
+            raise LabError(
+                f"{self._folder.path} has moved. Its class uses {path}, and {other} differs from that. "
+                "Give the one that should count to --adjust, --roster or --config, or move the other away."
+            )
+
+        for download in state.downloads:  # A download is never read again, so its path is only a name.
+            download.path = download.path if Path(download.path).exists() else beside(download.path)
+        for file in filter(None, [state.class_list, *state.marks_files]):
+            file.path = moved(file.path, file.copy)
+        state.settings, state.location = moved(state.settings, state.settings_hash), str(here)
 
     def _kept(self) -> list[KeptDownload | KeptFile]:
         return [*self._state.downloads, *filter(None, [self._state.class_list]), *self._state.marks_files]
@@ -66,6 +79,11 @@ class Inputs:
         state.marks_files = [each for each in state.marks_files if each.path != path]
         state.class_list = None if state.class_list and state.class_list.path == path else state.class_list
         state.settings = "" if state.settings == path else state.settings
+        left = {attempt.key for download in state.downloads for attempt in download.attempts}
+        for history in state.histories.values():
+            for times in (history.worksheet_times, history.staff_times):
+                for key in times.keys() - left:
+                    del times[key]
         self.notes.append(f"{shown(path)} no longer counts.")
 
     def config(self, given: Path | None) -> Config:
@@ -76,6 +94,7 @@ class Inputs:
             )
         config = settings.choose(given or remembered)
         self._state.settings = "" if config.path.resolve() == KITS_SETTINGS else _full(config.path)
+        self._state.settings_hash = _hash(str(config.path))
         return config
 
     def class_list(self, given: Path | None) -> Path | None:
@@ -98,9 +117,22 @@ class Inputs:
                 f"The marks file {old} has gone, and {shown(others[0].path)} may be a later version of it. "
                 f"If so, add --forget {old}. If not, put it back: {self._readable(gone[0])} is a copy."
             )
+        self._edited = {
+            Path(file.path): known[file.path].copy for file in present if known.get(file.path, file).copy != file.copy
+        }
         files = {file.path: file for file in (*present, *gone)}
         self._state.marks_files = [files[path] for path in (*known, *new) if path in files]
         return list(map(self._readable, self._state.marks_files))
+
+    def keep_earlier_marks(self) -> Iterator[str]:
+        """Keep the last version of each marks file that has changed, since it may be another marker's. Say where."""
+        for path, hash in self._edited.items():
+            copy = self._folder.path / EARLIER_MARKS / f"{path.stem}-{hash[:8]}{path.suffix}"
+            write(copy, self._folder.store.path(hash).read_bytes())
+            yield (
+                f"{shown(str(path))} has changed, and only what it says now counts. "
+                f"If it was overwritten by mistake, get its earlier marks back with --adjust {copy}"
+            )
 
     def _remember(self, path: Path) -> KeptFile:
         return KeptFile(_full(path), self._folder.store.add([table.read_bytes(path)]))
@@ -129,7 +161,7 @@ class Inputs:
         equal = [each for each in downloads if _arrivals(each.attempts).keys() == _arrivals(attempts).keys()]
         everything = sorted((attempt for each in downloads for attempt in each.attempts), key=lambda each: each.arrival)
         newest = list({attempt.students[0].key: attempt for attempt in everything}.values())
-        kept = _arrivals([attempt for each in same_name or equal for attempt in each.attempts]) | _arrivals(newest)
+        kept = _arrivals(newest) | _arrivals([attempt for each in same_name or equal for attempt in each.attempts])
         seen = _arrivals(everything)
         if back := [a.students[0].name for a in attempts if _key(a) in seen and _key(a) not in kept and not a.order]:
             self.notes.append(f"{path} takes these students back to work that they had replaced: {first_few(back)}.")
@@ -166,7 +198,6 @@ class Inputs:
         yield f"  Settings:    {shown(state.settings) if state.settings else 'the default ones'}"
         yield f"  Class list:  {_described(state.class_list) if state.class_list else 'none'}"
         yield from (f"  Marks:       {line}" for line in list(map(_described, state.marks_files)) or ["none"])
-        yield from self.notes
 
 
 def _key(attempt: Attempt) -> tuple[str, str]:
@@ -184,6 +215,10 @@ def _plural(kind: str) -> str:
 def _described(file: KeptFile) -> str:
     gone = ", which has gone. The folder's copy of it counts until --forget names it"
     return shown(file.path) + gone * (not Path(file.path).exists())
+
+
+def _hash(path: str) -> str:
+    return hashlib.sha256(table.read_bytes(Path(path))).hexdigest()
 
 
 def _full(path: Path) -> str:

@@ -4,6 +4,7 @@ Those versions kept neither the downloads nor the other inputs. So the folder ke
 its totals, and its first run must be given enough to lose nothing that the last one had.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,7 +16,7 @@ from msgspec.structs import replace
 from autograder.classroom import table
 from autograder.classroom.folder.state import SavedRun, SavedTotal, State
 from autograder.classroom.marks.records import ClassMarks, StudentMarks
-from autograder.classroom.students import Student, first_few
+from autograder.classroom.students import IN_GROUP, Student, first_few
 from autograder.config import Config
 from autograder.errors import LabError
 
@@ -49,6 +50,8 @@ def from_format_1(data: bytes, gradebook: Path) -> State | None:
     if msgspec.json.decode(data, type=_Format).format != 1:
         return None
     old = msgspec.json.decode(data, type=_Register)
+    old.folders = {_key(key): name for key, name in old.folders.items()}
+    old.standings = {_key(key): standing for key, standing in (old.standings or {}).items()}
     rows = _rows(gradebook) if gradebook.exists() else {}
     own_rows = {key: rows[folder] for key, name in old.folders.items() if (folder := f"students/{name}") in rows}
     standings = old.standings or {key: _standing(row) for key, row in own_rows.items()}
@@ -60,6 +63,11 @@ def from_format_1(data: bytes, gradebook: Path) -> State | None:
     written = {name: hash for name, hash in old.written.items() if (gradebook.parent / name).exists()}
     state = State(folders=old.folders, written=written, last_run=run)
     return replace(state, class_id=old.class_id or state.class_id)
+
+
+def _key(old: str) -> str:
+    """In format 1, the key of a group's member began with the group's."""
+    return re.sub(r".*/(?=list:)", IN_GROUP, old, count=1)
 
 
 def _rows(path: Path) -> dict[str, dict[str, str]]:

@@ -26,6 +26,7 @@ REPORTS = (GRADES, FEEDBACK_ZIP, CANVAS, GRADEBOOK, INDEX, MARKING, CHANGES)
 FEEDBACK, RESULTS = "feedback.html", "results.json"  # Each student's folder holds these.
 STUDENTS = "students"
 STAFF = "staff"  # The folder of the pages and files that students must not see.
+EARLIER_MARKS = "earlier-marks"
 PRIVATE = ".grading"
 REGISTER = f"{PRIVATE}/register.json"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")

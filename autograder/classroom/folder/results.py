@@ -57,7 +57,7 @@ class Results:
 
     def gather(self, uploads: Uploads) -> tuple[Submission, intake.Listed]:
         entries = latest_first([self._folder.store.entries(upload) for upload in uploads])
-        return intake.gather_and_list(entries, self._config.assignment)
+        return intake.gather_and_list(entries, self._config.assignment, resubmitted=len(uploads) > 1)
 
     def load(self, uploads: Uploads) -> SavedResult:
         return msgspec.json.decode(self._paths[uploads].read_bytes(), type=SavedResult)

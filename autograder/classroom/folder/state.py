@@ -28,6 +28,11 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
         """It is the same in every download that holds this attempt."""
         return hashlib.sha256(f"{self.time} {float(self.order)} {self.files}".encode()).hexdigest()[:16]
 
+    @property
+    def key(self) -> str:
+        """It tells one student's attempts apart. On Moodle, earlier files that come again have a time of their own."""
+        return f"{self.id} {self.arrival}" if self.site is Site.MOODLE else self.id
+
 
 class KeptDownload(Struct):
     """What a download held when it was given. A later download under the same name gets a record of its own."""
@@ -48,8 +53,8 @@ class StudentHistory(Struct, omit_defaults=True):
     """Marks files and worksheets speak of a student's newest work, so the folder notes which work that was."""
 
     marked_work: dict[str, str] = {}  # For each mark's id, the work that it was first read with.
-    worksheet_times: dict[str, datetime] = {}  # By the attempt's id.
-    staff_times: dict[str, datetime] = {}  # By the attempt's id. These are from the column `submitted`.
+    worksheet_times: dict[str, datetime] = {}  # By the attempt's key.
+    staff_times: dict[str, datetime] = {}  # By the attempt's key. These are from the column `submitted`.
 
 
 class SavedTotal(Struct, frozen=True, omit_defaults=True):
@@ -86,6 +91,7 @@ class State(Struct, kw_only=True):
     location: str = ""  # Where the folder was, so that its inputs are found after they have all moved together.
     downloads: list[KeptDownload] = []
     settings: str = ""  # The path of lab.toml. It is empty for the kit's own.
+    settings_hash: str = ""
     class_list: KeptFile | None = None
     marks_files: list[KeptFile] = []
     folders: dict[str, str] = {}  # By student's key. One student's folder is never given to another.

@@ -8,7 +8,7 @@ from autograder.classroom import flags, students
 from autograder.classroom.folder.state import Attempt, KeptDownload
 from autograder.classroom.roster.class_list import ClassList, Person
 from autograder.classroom.roster.matching import Evidence, Match, Matcher
-from autograder.classroom.students import Site, Student
+from autograder.classroom.students import IN_GROUP, Site, Student
 from autograder.errors import LabError
 
 SAME_FILES = "same files:"
@@ -44,13 +44,18 @@ def assemble(downloads: Sequence[KeptDownload], class_list: ClassList | None) ->
     senders = _senders(downloads)
     if class_list:
         return list(_with_class_list(senders, class_list))
+    if unclear := [each[0].student.name for each in _under_several_ids(senders)]:
+        raise LabError(
+            f"These names have another id in each download, so they may be groups or namesakes: "
+            f"{students.first_few(unclear)}. Pass Canvas's gradebook export with --roster, which tells them apart."
+        )
     return [Member(sender.student, in_order(sender.attempts)) for sender in senders]
 
 
 def in_order(attempts: Iterable[Attempt]) -> list[Attempt]:
     """Return one student's attempts once each, the earliest first. A note that follows their work is no attempt."""
     by_arrival = sorted(attempts, key=lambda attempt: (attempt.arrival, attempt.order))
-    distinct = list({attempt.id: attempt for attempt in by_arrival}.values())
+    distinct = list({attempt.key: attempt for attempt in by_arrival}.values())
     distinct = [attempt for attempt in distinct if attempt.has_work] or distinct
     one_site = len({attempt.site for attempt in distinct}) == 1
     return sorted(distinct, key=lambda attempt: (attempt.order * one_site, attempt.arrival, attempt.order))
@@ -76,6 +81,18 @@ def _senders(downloads: Sequence[KeptDownload]) -> list[_Sender]:
     return list(senders.values())
 
 
+def _under_several_ids(senders: Iterable[_Sender]) -> Iterator[list[_Sender]]:
+    """Yield the senders who may be one group. Canvas lists a group once, under the id of whoever handed in last."""
+    by_name = defaultdict(list)
+    for sender in senders:
+        if sender.site is Site.CANVAS:
+            by_name[sender.student.name].append(sender)
+    for same in by_name.values():
+        downloads = [number for sender in same for number in sender.downloads]
+        if len(same) > 1 and len(set(downloads)) == len(downloads):
+            yield same
+
+
 def _with_class_list(senders: list[_Sender], class_list: ClassList) -> Iterator[Member]:
     class_list = _with_groups(class_list, [sender.student.name for sender in senders if sender.site is Site.MOODLE])
     claims = defaultdict(list)
@@ -84,6 +101,10 @@ def _with_class_list(senders: list[_Sender], class_list: ClassList) -> Iterator[
         matcher = Matcher(class_list, site, [sender.student for sender in own])
         for sender in own:
             sender.match = matcher.match(sender.student)
+    for group in _under_several_ids(sender for sender in senders if sender.match.group):
+        attempts = [attempt for sender in group for attempt in sender.attempts]
+        for sender in group:
+            sender.student, sender.attempts = replace(sender.student, group=sender.match.group), attempts
     for sender in senders:
         for person in sender.match.people:
             claims[person].append(sender)
@@ -158,7 +179,7 @@ def _named(sender: _Sender, label: str, person: Person) -> Student:
     own_id = "" if by_group or sender.site is Site.BRIGHTSPACE else student.id
     named = replace(
         student,
-        key=f"{student.key}/{listed.key}" if by_group else student.key,
+        key=f"{IN_GROUP}{listed.key}" if by_group else student.key,
         name=person.name or (listed.name if by_group else student.name),
         id=own_id or listed.id,
         email=student.email or listed.email,

@@ -55,6 +55,7 @@ class ClassGrades:
                 "To grade someone who has no work, put their total under final."
             )
         self._candidates = {member.student: self._candidates_of(member) for member in members if member.attempts}
+        clock.require_no_doubts()
         self.grades: list[Grade] = []
         self.totals: dict[str, SavedTotal] = {}  # By student's key.
 

@@ -10,44 +10,81 @@ from autograder.classroom.folder.state import Attempt, StudentHistory
 from autograder.classroom.marks.records import StudentMarks
 from autograder.classroom.roster.members import Member
 from autograder.classroom.roster.worksheet import Worksheet
-from autograder.classroom.students import Site
+from autograder.classroom.students import Site, first_few
 from autograder.classroom.totals.grades import points
 from autograder.config import Config
 from autograder.errors import LabError
 from autograder.late_policy import Lateness, days_text, shown
 
-NEWER_ON_MOODLE = "The worksheet shows that these students have handed in again since the download. Download their work"
-HOW_TO_TIME = (
-    "Give the time of their newest work under submitted in a marks file{}, "
-    "or leave it to the course site's own late policy"
+NEWER_ON_MOODLE = (
+    "The worksheet has a later time for these students than their work had. Download their work, unless you have. "
+    "Files that are unchanged keep their earlier time"
 )
-LATE_WITHOUT_TIME = f"Nothing is taken off for these late students, whose work has no time. {HOW_TO_TIME.format('')}"
-WITHOUT_TIME = "Nothing is taken off for these students, whose work has no time and may be late. " + HOW_TO_TIME.format(
-    ", pass a new Moodle worksheet with --roster"
+WITHOUT_TIME = (
+    "Nothing is taken off for these students, whose work has no time and {late}. Give the time of their newest work "
+    "under submitted in a marks file{worksheet}, or leave it to the course site's own late policy"
+)
+EARLIER_WITHOUT_TIME = (
+    "An earlier attempt counts for these students, and it has no time, so nothing is taken off. "
+    "If it was late, give the penalty under points in a marks file"
+)
+
+# Each of these stops the run.
+OLDER_WORKSHEET = (
+    "This worksheet is older than one that the class has read, since it has earlier times for: {}. Pass the newest. "
+    "If the download is older too, add --forget for the newer download, and give that again afterwards."
+)
+WORKSHEET_TIME_TAKEN = (
+    "These students have new work, but the worksheet's time was already taken for their earlier work: {}. Export the "
+    "worksheet again and pass it to --roster under a new name, or give the time under submitted in a marks file. "
+    "If this download is older than the last, add --forget for that one, and give it again afterwards."
+)
+STAFF_TIME_TAKEN = (
+    "These students have new work, but the time under submitted was already taken for their earlier work: {}. Change "
+    "it to the new work's time. If it is that already, run once with the cell empty, and then fill it in again."
+)
+ON_TIME_ON_CANVAS = (
+    "The time under submitted is late, but Canvas does not mark these students' newest work as late: {}. Add the "
+    "download that has their late work, or empty the cell. "
+    "If the due date on Canvas is not the lab's, correct it and download again."
 )
 
 
 class Timing:
-    def __init__(self, config: Config, worksheet: Worksheet | None) -> None:
-        self._config, self._worksheet = config, worksheet
+    def __init__(self, config: Config, worksheet: Worksheet | None, *, worksheet_is_new: bool) -> None:
+        self._config, self._worksheet, self._worksheet_is_new = config, worksheet, worksheet_is_new
+        self._charges = bool(config.late.percent_per_day) or config.late.cutoff_days is not None
+        self._doubts: dict[str, list[str]] = defaultdict(list)
         self.warnings: dict[str, list[str]] = defaultdict(list)
 
     def assess(self, member: Member, label: str, marks: StudentMarks, history: StudentHistory) -> list[Lateness]:
         """Return how late each attempt is. history is brought up to date."""
         self._note_staff_time(member.attempts, marks.submitted, history)
-        self._note_worksheet_time(member, label, history)
+        is_taken = self._note_worksheet_time(member, label, history)
         try:
             due = self._own_due(member, marks)
             came = [self._time(attempt, history) for attempt in member.attempts]
-            return [late_policy.assess(self._config, time, due) for time in came]
+            lateness = [late_policy.assess(self._config, time, due) for time in came]
         except (LabError, times.Unclear) as error:
             raise LabError(f"{label}: {error}") from error
+        newest, late = member.attempts[-1], lateness[-1]
+        if _on_time_on_canvas(newest):
+            if late.percent:
+                self._doubts[ON_TIME_ON_CANVAS].append(label)
+        elif self._charges and late.due and not late.submitted and (is_taken or marks.submitted):
+            self._doubts[WORKSHEET_TIME_TAKEN if is_taken else STAFF_TIME_TAKEN].append(label)
+        return lateness
+
+    def require_no_doubts(self) -> None:
+        """Stop the run if it is unclear which of anyone's attempts a time belongs to."""
+        if self._doubts:
+            raise LabError("\n".join(doubt.format(first_few(labels)) for doubt, labels in self._doubts.items()))
 
     def _time(self, attempt: Attempt, history: StudentHistory) -> datetime | None:
-        if stated := history.staff_times.get(attempt.id):
+        if stated := history.staff_times.get(attempt.key):
             return stated
         if not attempt.time:
-            return history.worksheet_times.get(attempt.id)
+            return history.worksheet_times.get(attempt.key)
         if not self._config.due:  # The time is then only shown, so a doubt about its zone must not stop the run.
             return times.names_one_day(attempt.time)
         return times.parse(attempt.time, self._config, from_site=True)
@@ -57,18 +94,31 @@ class Timing:
         """A time that was given for an earlier attempt must not make a later one look on time."""
         if not time:
             history.staff_times.clear()
-        elif time not in [history.staff_times.get(attempt.id) for attempt in attempts[:-1]]:
-            history.staff_times[attempts[-1].id] = time
+        elif time not in [history.staff_times.get(attempt.key) for attempt in attempts[:-1]]:
+            history.staff_times[attempts[-1].key] = time
+            # An earlier attempt cannot have come at this time or after it.
+            for kept in (history.staff_times, history.worksheet_times):
+                for key in kept.keys() & {attempt.key for attempt in attempts[:-1]}:
+                    if kept[key].replace(tzinfo=None) >= time.replace(tzinfo=None, second=0):
+                        del kept[key]
 
-    def _note_worksheet_time(self, member: Member, label: str, history: StudentHistory) -> None:
-        """The worksheet has only the time of the last upload, and may be older or newer than the download."""
-        ids, kept = [attempt.id for attempt in member.attempts if attempt.site is Site.MOODLE], history.worksheet_times
-        row = member.student.row
-        time = self._worksheet.submitted(row) if self._worksheet and row is not None and ids else None
-        if time and all(time > kept[id] for id in ids[:-1] if id in kept):
-            kept[ids[-1]] = min(time, kept.get(ids[-1], time))
-            if time > kept[ids[-1]]:
-                self.warnings[NEWER_ON_MOODLE].append(label)
+    def _note_worksheet_time(self, member: Member, label: str, history: StudentHistory) -> bool:
+        """Give the worksheet's time to the newest attempt, if it has none. Return whether an earlier one holds it."""
+        keys, row = [attempt.key for attempt in member.attempts if attempt.site is Site.MOODLE], member.student.row
+        time = self._worksheet.submitted(row) if self._worksheet and row is not None and keys else None
+        if not time:
+            return False
+        kept = history.worksheet_times
+        holder = next((key for key in keys[:-1] if kept.get(key) == time), None)
+        if any(time < kept[key] for key in keys if key in kept):
+            self._doubts[OLDER_WORKSHEET].append(label)
+        elif holder and not self._worksheet_is_new:
+            return True
+        elif time > kept.setdefault(keys[-1], time):
+            self.warnings[NEWER_ON_MOODLE].append(label)
+        elif holder:  # The worksheet that gave the earlier attempt this time was newer than its download.
+            del kept[holder]
+        return False
 
     def _own_due(self, member: Member, marks: StudentMarks) -> datetime | None:
         """Return the student's extension, if they have one."""
@@ -82,13 +132,19 @@ class Timing:
         """Whether the attempt that counts is late. If no time settles that, the site's word does."""
         if late.submitted and late.due:
             return late.days > 0
-        row, policy = member.student.row, self._config.late
+        row = member.student.row
         by_worksheet = self._worksheet is not None and row is not None and self._worksheet.says_late(row)
         by_site = flags.LATE.name in attempt.flags or (attempt is member.attempts[-1] and by_worksheet)
-        charged = late.due and (policy.percent_per_day or policy.cutoff_days is not None)
-        if charged and (by_site or attempt.site is not Site.CANVAS):  # Canvas marks all the work that is late.
-            self.warnings[LATE_WITHOUT_TIME if by_site else WITHOUT_TIME].append(label)
+        if self._charges and late.due and not _on_time_on_canvas(attempt):
+            worksheet = ", pass a new Moodle worksheet with --roster" * (attempt.site is Site.MOODLE)
+            warning = WITHOUT_TIME.format(late="is late" if by_site else "may be late", worksheet=worksheet)
+            self.warnings[warning if attempt is member.attempts[-1] else EARLIER_WITHOUT_TIME].append(label)
         return by_site
+
+
+def _on_time_on_canvas(attempt: Attempt) -> bool:
+    """Canvas marks all the work that is late."""
+    return attempt.site is Site.CANVAS and flags.LATE.name not in attempt.flags
 
 
 def sentences(all_attempts: Sequence[Lateness], number: int, config: Config) -> Iterator[str]:
