@@ -67,6 +67,13 @@ def test_a_stragglers_download_alone_needs_forget(classroom, tmp_path):
     assert classroom.table("changes.csv")["Ann Sample"]["why"] == "left the class"
 
 
+def test_a_groups_member_keeps_their_folder(classroom):
+    register = {"format": 1, "folders": {"moodle:1:Red/list:7:Ann": "ann-then"}}
+    as_folder(classroom.out, {".grading/register.json": json.dumps(register)})
+    classroom.run({"Red_1_assignsubmission_file/cluster.py": "# right"}, roster="name,id,group\nAnn,7,Red")
+    assert classroom.column("folder") == {"Ann": "students/ann-then"}
+
+
 def test_a_folder_from_a_later_version_is_refused(classroom):
     as_folder(classroom.out, {".grading/register.json": '{"format": 3}'})
     with pytest.raises(LabError, match="from a later version"):
