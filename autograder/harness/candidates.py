@@ -13,6 +13,7 @@ from autograder.harness.failure import fail
 from autograder.harness.judge import Judge, Judged
 from autograder.harness.lab import LONG, Shared
 from autograder.harness.program import Program
+from autograder.harness.task_code import TaskCode
 from autograder.harness.worker.edits import Kind
 from autograder.harness.worker.loader import Patch
 
@@ -54,14 +55,15 @@ class _Listed(msgspec.Struct):
 
 def unloadable_changes(program: Program, task: Task, failed: Judged) -> list[Change]:
     """The changes that may mend a syntax error or a header in the task. There are none if it has no such mistake."""
+    code = TaskCode(program, task)
     source, skeleton = program.sources[task.file], program.assignment.skeletons[task.file]
-    if problem := next((each for each in program.problems(task) if not each.too_new), None):
-        program.connection.use_worker(False)
+    if problem := next((each for each in code.problems if not each.too_new), None):
+        program.connection.use_worker(plotting=False)
         return _ask(program, list[Change], "syntax_changes", source, skeleton, problem.function, problem.line)
     detail = failed.failure.finding.detail if failed.failure else ""
     miscalled = [name for name in task.functions if f"{name}() takes" in detail]
-    for name in program.changed_headers(task) or miscalled:
-        program.connection.use_worker(False)
+    for name in code.changed_headers or miscalled:
+        program.connection.use_worker(plotting=False)
         return _ask(program, list[Change], "header_changes", source, skeleton, name)
     return []
 
@@ -85,7 +87,7 @@ class Sieve:
             return
         task = self._judge.task
         self._load()
-        arguments = (task.file, "\n".join(self._lines), self._program.written(task), finding.case)
+        arguments = (task.file, "\n".join(self._lines), TaskCode(self._program, task).written, finding.case)
         listed = _ask(self._program, _Listed, "body_changes", *arguments, STEPS if finding.crashed else math.inf)
         original = listed.original
         self._most = max(STEPS, 10 * original.steps * (not original.endless))

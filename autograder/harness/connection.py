@@ -20,18 +20,18 @@ class Connection:
         self._launcher, self._sources, self._assignment = launcher, sources, launcher.assignment
         self._deadline = time.monotonic() + WALL_SECONDS
         self._worker: Worker | None = None
-        self._worker_is_slow = False
+        self._worker_plots = False
         self._seconds_used = 0.0
 
     @property
     def has_worker(self) -> bool:
         return self._worker is not None and self._worker.alive
 
-    def use_worker(self, slow: bool) -> None:
+    def use_worker(self, plotting: bool) -> None:
         """Keep the present worker if it is alive and of this kind, and else start one."""
-        if not (self.has_worker and self._worker_is_slow == slow):
+        if not (self.has_worker and self._worker_plots == plotting):
             self.end_worker()
-            self._worker, self._worker_is_slow = self._launcher.start(slow), slow
+            self._worker, self._worker_plots = self._launcher.start(plotting), plotting
             self._worker.deadline = self._deadline
 
     def end_worker(self) -> None:

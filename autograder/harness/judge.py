@@ -14,6 +14,7 @@ from autograder.harness.lab import Lab, Shared
 from autograder.harness.plugin import Check, Session
 from autograder.harness.program import Program
 from autograder.harness.result import Outcome, Verdict
+from autograder.harness.task_code import TaskCode
 from autograder.harness.text import printable
 
 LONGEST_DETAIL = 4000
@@ -48,9 +49,9 @@ class Judge:
         """Run these checks in a new worker, so that nothing that an earlier hidden check showed can reach them."""
         program.connection.end_worker()
         shared = Shared(program, None if searching else self.pictures, searching=searching)
-        judged: list[Judged] = []
+        code, judged = TaskCode(program, self.task), list[Judged]()
         for check in checks:
-            judged += filter(None, [self._judge(shared, check, [each.verdict for each in judged])])
+            judged += filter(None, [self._judge(shared, code, check, [each.verdict for each in judged])])
         return judged
 
     def lab(self, shared: Shared, check: Check, stand_ins: tuple[str, ...]) -> Lab:
@@ -60,11 +61,11 @@ class Judge:
         lab.stand_ins = stand_ins
         return lab
 
-    def _judge(self, shared: Shared, check: Check, before: Sequence[Verdict]) -> Judged | None:
+    def _judge(self, shared: Shared, code: TaskCode, check: Check, before: Sequence[Verdict]) -> Judged | None:
         """A skipped check has no verdict. Any exception that is not a failure is the grader's fault."""
         passed = Verdict(check.id, check.task, self.task.part, check.title, check.hidden, check.weight, Outcome.PASSED)
         try:
-            stand_ins, failure, reported = self._run(shared, check)
+            stand_ins, failure, reported = self._run(shared, code, check)
         except pytest.skip.Exception:
             return None
         except Exception as error:
@@ -81,18 +82,20 @@ class Judge:
         ]
         finding = replace(finding, diagnosis=finding.diagnosis or [*causes, check.rule][0], detail=detail, case=case)
         # Code that answers as the placeholder does is not unwritten if the student has worked on it.
-        if failure and not finding.crashed and shared.program.written(self.task):
+        if failure and not finding.crashed and code.written:
             failure.unwritten = reported.unwritten = False
         return Judged(check, replace(passed, outcome=outcome_of(reported), finding=finding), stand_ins, failure)
 
-    def _run(self, shared: Shared, check: Check) -> tuple[tuple[str, ...], Failure | None, Failure | None]:
+    def _run(
+        self, shared: Shared, code: TaskCode, check: Check
+    ) -> tuple[tuple[str, ...], Failure | None, Failure | None]:
         """A check that fails with stand-ins runs again on the code as it is written, and passes if that run does.
 
         Returns the stand-ins and the failure that show this task's own mistake, and the failure to report.
         """
-        if obstacle := shared.program.obstacle(self.task):
-            obstacle = obstacle if check is self.checks[0] else NotJudged(obstacle.finding)
-            return (), obstacle, obstacle
+        if obstacle := code.obstacle():
+            failure = (Failure if check is self.checks[0] else NotJudged)(obstacle)
+            return (), failure, failure
         stand_ins = tuple(name for name in self.task.needs if check.isolated or not self._has_passed(name, check))
         first = self.session.run(check, self.lab(shared, check, stand_ins))
         if not (first and stand_ins):

@@ -121,7 +121,7 @@ class Lab:
         data = self.file(name)
         if (key := (name, expression)) not in self._shared.answers:
             self._connection.end_worker()
-            self._connection.use_worker(True)
+            self._connection.use_worker(plotting=True)
             self._loaded = False
             self._shared.answers[key] = self._connection.call(expression, LONG, data=data)
         return self._shared.answers[key]

@@ -1,26 +1,22 @@
-"""One submission's code: which of its statements can run, and which tasks cannot be checked at all."""
+"""One submission's code: which of its statements can run, and how they get into a worker."""
 
-import ast
 import copy
 import re
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from autograder.harness import borrowing, crashes, diagnoses, text
-from autograder.harness.assignment import Task
 from autograder.harness.connection import Connection
 from autograder.harness.crashes import Crash
-from autograder.harness.failure import Failure, GraderFault
+from autograder.harness.failure import Failure
 from autograder.harness.launcher import Launcher
 from autograder.harness.result import Finding
 from autograder.harness.submission import Submission
-from autograder.harness.worker.loader import PROPERTY, Patch
+from autograder.harness.worker.loader import Patch
 
 IMPORT_TIME = 8  # As a multiple of a check's time.
 # The time for one top-level statement. A call or a loop there is a forgotten experiment, and every check would pay.
@@ -57,7 +53,7 @@ class _Prepared(msgspec.Struct):
 
 
 @dataclass
-class _Module:
+class Module:
     prepared: _Prepared
     unusable: Finding | None = None  # If set, the skeleton was taken in the file's place.
     codes: list[bytes] | None = None  # The top-level statements that work, once they have been tried.
@@ -74,7 +70,7 @@ class Program:
         }
         self.notes = list(submission.notes)
         self.connection = Connection(launcher, self.sources)
-        self._modules: dict[str, _Module] = {}
+        self._modules: dict[str, Module] = {}
         self._patch: Patch | None = None
 
     def with_source(self, file: str, source: str) -> "Program":
@@ -97,69 +93,15 @@ class Program:
             raise Failure(self.submission.problems.get(name, missing))
         return self.submission.files[name]
 
-    def obstacle(self, task: Task) -> Failure | None:
-        """Why none of the task's checks can run, if so: its functions must be readable, and have their headers."""
-        if task.file not in self.assignment.skeletons:
-            return None
-        module = self._module(task.file)
-        if module.unusable:
-            return Failure(module.unusable)
-        for problem in (problem for problem in self.problems(task) if problem.function in task.functions):
-            return Failure(self._problem_finding(task.file, problem))
-        for name in self.changed_headers(task):
-            found, wanted = module.headers[name], given_header(self.assignment.skeletons[task.file], name)
-            if not found:
-                return Failure(diagnoses.MISSING_DEFINITION.finding(f"{task.file} has no {name}."))
-            if wanted == PROPERTY:
-                return Failure(diagnoses.NOT_A_PROPERTY.finding(f"{name} is a method, but it must be a property."))
-            detail = f"The header of {name} must be {wanted}, but it is {found[:200]}."
-            return Failure(diagnoses.CHANGED_HEADER.finding(detail))
-        for line in self.borrowed_lines(task):
-            detail = f"This task uses the checker's code\n{crashes.place(self.sources, task.file, line)}"
-            return Failure(diagnoses.BORROWED.finding(detail, file=task.file, line=line))
-        return None
-
-    def problems(self, task: Task) -> list[Problem]:
-        """Those in the task's functions and in the helpers that they call."""
-        functions, problems = {*task.functions, *self.written(task)}, self._module(task.file).prepared.problems
-        return [each for each in problems if each.function in functions and each.block in ("", task.block)]
-
-    def changed_headers(self, task: Task) -> list[str]:
-        """The task's functions that are missing, or whose headers differ where the lab does not allow that."""
-        headers = self._module(task.file).headers if task.functions else {}
-        if not self.assignment.fixed_headers:
-            return [name for name in task.functions if not headers[name]]
-        skeletons = self.assignment.skeletons
-        return [name for name in task.functions if headers[name] != given_header(skeletons[task.file], name)]
-
-    def written(self, task: Task) -> dict[str, list[int]]:
-        """The numbers of the lines that the student wrote for the task, by function."""
-        return self._module(task.file).prepared.written.get(task.name, {}) if task.functions else {}
-
-    def written_lines(self, task: Task) -> tuple[int, ...]:
-        """A file that was handed in but cannot be used counts as written, so that a person looks at it."""
-        if task.functions and task.file in self.sources and (unusable := self._module(task.file).unusable):
-            return (unusable.line or 1,)
-        return tuple(sorted({line for lines in self.written(task).values() for line in lines}))
-
-    def borrowed_lines(self, task: Task) -> list[int]:
-        """Those of the task's lines that call on the checker, or that were copied from it."""
-        return [
-            line
-            for lines in self.written(task).values()
-            for line in lines
-            if line in self._modules[task.file].copied or borrowing.names_the_checker(self._lines(task.file)[line - 1])
-        ]
-
     def readable(self, file: str) -> str:
         """The file's text, with any part that cannot be read replaced."""
-        return self._module(file).prepared.readable or self.sources[file]
+        return self.module(file).prepared.readable or self.sources[file]
 
     def load(self, file: str, lines: Sequence[str], support: Mapping[str, bytes]) -> None:
         """Make the student's files importable anew, and run these lines of set-up."""
         for name in self.assignment.skeletons:
             if name == file or not self._plots(name):
-                self._module(name)
+                self.module(name)
         self._install(file, lines, support)
 
     def explained(self, crash: Crash) -> Crash:
@@ -177,13 +119,14 @@ class Program:
 
     def _is_among_own_code(self, finding: Finding) -> bool:
         """Whether the student has written code in the function, or the task's block, that holds the finding's line."""
+        if finding.file not in self._modules:
+            return False
         openings = ("def ", *(task.block for task in self.assignment.tasks if task.block))
-        bounds = [n for n, line in enumerate(self._lines(finding.file), 1) if line.strip().startswith(openings)]
-        own = (line for task in self.assignment.tasks if task.file == finding.file for line in self.written_lines(task))
-        return any(bisect(bounds, line) == bisect(bounds, finding.line) for line in own)
-
-    def _lines(self, file: str) -> tuple[str, ...]:
-        return _split(self.sources.get(file, ""))
+        lines = enumerate(self.sources[finding.file].split("\n"), 1)
+        bounds = [number for number, line in lines if line.strip().startswith(openings)]
+        written = self._modules[finding.file].prepared.written.values()
+        own = (number for functions in written for numbers in functions.values() for number in numbers)
+        return any(bisect(bounds, number) == bisect(bounds, finding.line) for number in own)
 
     def _install(self, file: str, lines: Sequence[str] = (), support: Mapping[str, bytes] | None = None) -> None:
         self.connection.use_worker(self._plots(file))
@@ -207,7 +150,7 @@ class Program:
             needed += [other for other in self.assignment.skeletons if other in imported and other not in needed]
         return needed[::-1]
 
-    def _prepared(self, file: str) -> _Module:
+    def _prepared(self, file: str) -> Module:
         """All the files are read together, before any of their code has run in the worker."""
         if file not in self._modules:
             self._modules |= {
@@ -215,14 +158,15 @@ class Program:
             }
         return self._modules[file]
 
-    def _module(self, file: str) -> _Module:
+    def module(self, file: str) -> Module:
+        """The file, once its top-level statements have been tried."""
         if self._prepared(file).codes is None:
             for name in self._needed_by(file):
                 if self._modules[name].codes is None:
                     self._try_out(name)
         return self._modules[file]
 
-    def _prepare(self, file: str) -> _Module:
+    def _prepare(self, file: str) -> Module:
         """Compile a file, and note the problems that belong to no task."""
         try:
             self.file(file)
@@ -230,20 +174,20 @@ class Program:
         except Failure as failure:
             return self._skeleton(file, failure.finding)
         if prepared.problems and not prepared.statements:
-            return self._skeleton(file, self._problem_finding(file, prepared.problems[0]))
+            return self._skeleton(file, self.problem_finding(file, prepared.problems[0]))
         copied = borrowing.copied_lines(self.sources[file], self.assignment.skeletons[file], self.assignment.checks)
-        module = _Module(prepared, copied=copied)
+        module = Module(prepared, copied=copied)
         if copied:
             self.notes.append(diagnoses.BORROWED.finding(f"{len(copied)} long lines of {file} are the checker's."))
         owned = {name for task in self.assignment.tasks if task.file == file for name in task.functions}
         for problem in prepared.problems:
             if problem.function not in owned:
                 statement = crashes.source_line(self.sources, file, problem.line)
-                self._leave_out(module, statement, self._problem_finding(file, problem))
+                self._leave_out(module, statement, self.problem_finding(file, problem))
         return module
 
     def _compile(self, file: str, source: str) -> _Prepared:
-        self.connection.use_worker(slow=False)
+        self.connection.use_worker(plotting=False)
         tasks = [(task.name, task.functions, task.block) for task in self.assignment.tasks if task.file == file]
         arguments = [file, source, self.assignment.skeletons[file], tasks, self.assignment.settings.python]
         step = "__import__('autograder.harness.worker.source').harness.worker.source.prepare(*arguments)"
@@ -252,9 +196,12 @@ class Program:
         except (Crash, msgspec.ValidationError) as error:
             raise Failure(diagnoses.SYNTAX_ERROR.finding(f"{file} is too large or too deeply nested.")) from error
 
-    def _skeleton(self, file: str, reason: Finding) -> _Module:
+    def _skeleton(self, file: str, reason: Finding) -> Module:
         """Take the skeleton in place of a file that is of no use, so that the files that import it still work."""
-        return _Module(self._compile(file, self.assignment.skeletons[file]), reason)
+        try:
+            return Module(self._compile(file, self.assignment.skeletons[file]), reason)
+        except Failure:  # The submission has used up its time, so nothing more will run.
+            return Module(_Prepared([]), reason)
 
     def _try_out(self, file: str) -> None:
         """Run the top-level statements one at a time, keep those that work, and then read the headers."""
@@ -298,36 +245,15 @@ class Program:
         lines = self.sources[file].split("\n")[statement.line - 1 : statement.end]
         self._leave_out(self._modules[file], "\n".join(lines), replace(finding, file=file, line=statement.line))
 
-    def _leave_out(self, module: _Module, statement: str, cause: Finding) -> None:
+    def _leave_out(self, module: Module, statement: str, cause: Finding) -> None:
         module.left_out.append((statement, cause))
         if len(module.left_out) <= MAX_NOTES:
             detail = f"{cause.detail}\nThat was left out, and the rest of {cause.file} was checked."
             self.notes.append(replace(cause, detail=text.printable(detail)))
 
-    def _problem_finding(self, file: str, problem: Problem) -> Finding:
+    def problem_finding(self, file: str, problem: Problem) -> Finding:
         diagnosis = diagnoses.TOO_NEW if problem.too_new else diagnoses.SYNTAX_ERROR
         if problem.message.startswith("TabError"):
             diagnosis = diagnoses.MIXED_TABS
         detail = f"{problem.message}\n{crashes.place(self.sources, file, problem.line)}"
         return diagnosis.finding(detail, file=file, line=problem.line)
-
-
-@lru_cache(maxsize=8)
-def _split(source: str) -> tuple[str, ...]:
-    return tuple(source.split("\n"))
-
-
-@cache
-def given_header(skeleton: str, name: str) -> str:
-    """A dotted name's header in the skeleton, in the form that worker/loader.py gives."""
-    node: Any = ast.parse(skeleton)
-    for step in name.split("."):
-        node = next((child for child in node.body if getattr(child, "name", "") == step), None)
-        if node is None:
-            raise GraderFault(f"the table of tasks names {name}, which the solution does not define")
-    if "property" in map(ast.unparse, node.decorator_list):
-        return PROPERTY
-    for parameter in ast.walk(node.args):
-        if isinstance(parameter, ast.arg):
-            parameter.annotation = None
-    return f"({ast.unparse(node.args)})"

@@ -14,6 +14,7 @@ from autograder.harness.failure import Failure
 from autograder.harness.judge import Judge, Judged
 from autograder.harness.program import Program
 from autograder.harness.result import Edit, Outcome, Repair
+from autograder.harness.task_code import TaskCode
 from autograder.harness.text import printable
 
 MAX_JUDGED = 12  # Changed programs that get all of a task's public checks, for each edit.
@@ -63,8 +64,8 @@ def find_all(program: Program, graded: Sequence[tuple[Judge, Sequence[Judged]]])
     for judge, judged in graded:
         given = _Version(program, [each for each in judged if not each.check.hidden])
         is_faulty = any(each.verdict.outcome is Outcome.FAULT for each in judged)
-        is_begun = program.written(judge.task) or program.changed_headers(judge.task)
-        if given.is_right or is_faulty or not is_begun or program.borrowed_lines(judge.task):
+        code = TaskCode(program, judge.task)
+        if given.is_right or is_faulty or code.borrowed or not (code.written or code.changed_headers):
             continue
         start = _Version(base.program, _public(judge, base.program), (), base.origins) if base.edits else given
         found = _improvements(judge, start, given.weight)

@@ -13,6 +13,7 @@ from autograder.harness.plugin import session_for
 from autograder.harness.program import Program
 from autograder.harness.result import Result, Verdict
 from autograder.harness.submission import Submission
+from autograder.harness.task_code import TaskCode
 
 
 def run_checks(
@@ -43,7 +44,7 @@ def run_checks(
             graded += [(judge, judged)] * (task.name in wanted or repair.carries_over(assignment))
         # The search comes last, so that the time that it takes cannot change a verdict.
         repairs = repair.find_all(program, graded)
-        written = {task.name: program.written_lines(task) for task in chosen if task.name in wanted}
+        written = {task.name: TaskCode(program, task).lines for task in chosen if task.name in wanted}
     finally:
         program.connection.end_worker()
     return Result(

@@ -185,7 +185,7 @@ def test_an_upload_is_not_called_damaged_when_the_disk_is_full(config, monkeypat
 
 def test_slow_code_runs_out_of_its_own_time(grader, monkeypatch):
     monkeypatch.setattr(connection, "OWN_SECONDS", 0.1)
-    result = grader.grade(changed(map="while True: pass"), ["map", "variance"])
+    result = grader.grade(changed(map="while True: pass"), ["map", "variance", "elbow"])
     assert not result.faulty and result.verdicts[-1].finding.diagnosis == "too-slow"
     assert "too slow in all" in [flag.name for flag in result.flags]
 

@@ -15,7 +15,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from autograder.harness.worker import authorship, console, layout, loader
-from autograder.harness.worker.edits import Change, Kind, structure, unloadable, words
+from autograder.harness.worker.edits import Change, Kind, expressions, statements, unloadable, words
 
 MAX_CHANGES = 1500
 CALLS = 6  # A case may run this many times as many lines as one call may.
@@ -108,8 +108,8 @@ def body_changes(file: str, source: str, written: dict[str, list[int]], case: st
         reached = [line for span in spans if any((file, each) in seen.reached for each in span) for line in span]
         values = {key: value for (line, key), value in seen.values.items() if start < line <= end}
         scope = words.Scope(lines, node, vars(module) | values, seen.error)
-        changes = [*words.changes(scope, [line - 1 for line in reached])]
-        changes += structure.changes(scope, [span[0] for span in spans], reached) if reached else ()
+        changes = [*words.changes(scope, [line - 1 for line in reached]), *expressions.changes(scope, reached)]
+        changes += statements.changes(scope, [span[0] for span in spans]) if reached else ()
         found += [(change, (name, start, end)) for change in changes if is_attempt or change.kind is Kind.STRING]
     return {"original": report, "changes": _listed(lines, found, 0 if report["endless"] else seen.line)}
 

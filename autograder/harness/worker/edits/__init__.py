@@ -1,6 +1,6 @@
 """The small edits that a repair may make. They come from the student's own code and from Python, never from a solution.
 
-This module has what the three kinds share: the record of a change, and the splitting of a line into tokens.
+This module has what the others share: the record of a change, and the splitting of a line into tokens.
 """
 
 import re
