@@ -64,7 +64,7 @@ def test_the_recipe_for_adding_a_task_works_and_build_names_each_missing_step(ki
 
     wrong = (kit / "solution/cluster.py").read_text("utf-8").replace("return max(", "return min(")
     as_folder(kit / "wrong", {"cluster.py": wrong.encode()})
-    assert re.search(r"changing .* makes every public check pass(?s:.*)farthest 3.7", run(kit, "grade", "wrong").stdout)
+    assert re.search(r"Nearly right: changing one name (?s:.*)farthest 3.75", run(kit, "grade", "wrong").stdout)
     as_folder(kit / "unwritten", changed().files)
     assert "Score: 100/107" in run(kit, "grade", "unwritten").stdout
 
