@@ -77,7 +77,9 @@ def own_version(files: Files, number: int) -> Files:
     if "elbow.pdf" in own:
         own["elbow.pdf"] += f"% Sample {number}\n".encode()
     if number % 3 == 0:
-        own["honorcode.txt"] = own["honorcode.txt"].replace(b"if any:", b"if any: A TA explained ties in office hours.")
+        own["honorcode.txt"] = own["honorcode.txt"].replace(
+            b"if any:", b"if any: A TA explained ties in office hours.", 1
+        )
     return own
 
 

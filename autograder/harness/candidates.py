@@ -12,6 +12,7 @@ from autograder.harness.crashes import Crash
 from autograder.harness.failure import fail
 from autograder.harness.judge import Judge, Judged
 from autograder.harness.lab import LONG, Shared
+from autograder.harness.plugin import Check
 from autograder.harness.program import Program
 from autograder.harness.task_code import TaskCode
 from autograder.harness.worker.edits import Kind
@@ -24,6 +25,7 @@ STEPS = 5_000  # The lines that one call may run with an edit, or ten times thos
 MAX_STEPS = 1_500_000
 MAX_CHECK_RUNS = 120
 MAX_STOPPED = 2  # Runs that the count of lines could not stop, so that they took all their time or memory.
+PARTIAL_REPAIRS = 3  # Once so many survivors have failed a later check, the others must pass it too.
 MAX_CASES = 4  # Each edit is tried on at most so many failing cases.
 
 
@@ -76,6 +78,7 @@ class Sieve:
         self._judge, self._program, self._failed = judge, program, failed
         self._lines = program.readable(judge.task.file).split("\n")
         self._wrong: dict[str, set[str]] = {}  # For each failing case, what wrong code has shown on it.
+        self._later: list[Check] = []  # The checks that survivors went on to fail.
         self._most = STEPS
         self._steps = self._check_runs = self._stopped = 0
         self._loaded = False
@@ -103,7 +106,8 @@ class Sieve:
             is_further = not run.crash or (run.crash != original.crash and run.steps > original.steps)
             if original.crash and is_further and not run.endless and change.kind is not Kind.REMOVAL:
                 self.past_the_crash.append(change)
-            if not self._is_wrong(change, finding.case, run) and self._passes(change):
+            checks = dict.fromkeys([self._failed.check, *self._later[PARTIAL_REPAIRS:]])
+            if not self._is_wrong(change, finding.case, run) and all(self._passes(change, each) for each in checks):
                 yield change
             self._loaded &= self._program.connection.has_worker
 
@@ -112,6 +116,7 @@ class Sieve:
         self._loaded = False
         if failed.failure and failed.stand_ins == self._failed.stand_ins:
             self._learn(change, failed.failure.finding.case)
+            self._later.append(failed.check)
 
     def _learn(self, change: Change, case: str) -> None:
         if case and change.function and (case in self._wrong or len(self._wrong) < MAX_CASES):
@@ -121,12 +126,12 @@ class Sieve:
         runs = ((case, first_run if case == first_case else self._run(change, case)) for case in self._wrong)
         return any(run.endless or run.shown in self._wrong[case] for case, run in runs)
 
-    def _passes(self, change: Change) -> bool:
+    def _passes(self, change: Change, check: Check) -> bool:
         self._check_runs += 1
         shared = Shared(self._program.patched(self._patch(change)), None, searching=True)
-        lab = self._judge.lab(shared, self._failed.check, self._failed.stand_ins)
+        lab = self._judge.lab(shared, check, self._failed.stand_ins)
         try:
-            failure = self._judge.session.run(self._failed.check, lab)
+            failure = self._judge.session.run(check, lab)
         except (Exception, pytest.skip.Exception):  # The check cannot cope with this answer, so it is no repair.
             return False
         finally:

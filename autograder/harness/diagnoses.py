@@ -25,7 +25,7 @@ MISSING_FILE = Diagnosis("missing-file", "A file is missing", "Hand in the zip t
 SYNTAX_ERROR = Diagnosis(
     "syntax-error",
     "A syntax error",
-    "Python cannot read this. Look at this line and the one before it.",
+    "Python cannot read this. The cause is on this line or above it.",
 )
 MIXED_TABS = replace(SYNTAX_ERROR, hint="Tabs and spaces look alike, but must not be mixed. Indent with spaces only.")
 TOO_NEW = Diagnosis("too-new", "Needs a newer Python than the grader's", "Write it another way.", _HOME_ONLY)
@@ -61,12 +61,13 @@ WORK_AT_IMPORT = Diagnosis(
 UNDEFINED_NAME = Diagnosis(
     "undefined-name",
     "An undefined name",
-    "Is the name misspelt, not imported, or an attribute or method that needs self?",
+    "Nothing has that name here. A function knows only its parameters, its own variables, and what the file defines "
+    "or imports. All that belongs to an object is reached through self.",
 )
 UNSET_VARIABLE = Diagnosis(
     "unset-variable",
     "A variable is read before it is set",
-    "No line that gives this variable a value has run yet. Does it need one before the loop or the if?",
+    "No line that gives this variable a value has run yet.",
 )
 NO_SUCH_ATTRIBUTE = Diagnosis(
     "no-such-attribute",
@@ -86,7 +87,7 @@ READ_ONLY = Diagnosis(
 NOT_CALLABLE = Diagnosis(
     "not-callable",
     "Calls something that is not a function",
-    "Round brackets after a name call it, but this name holds a value. A variable or a property is read without them.",
+    "Round brackets call a function, but what stands before them on this line is not one. What does it hold?",
 )
 IMPORT_NOT_ALLOWED = Diagnosis(
     "import-not-allowed",
@@ -108,13 +109,13 @@ NOT_PERMITTED = Diagnosis(
 ENDLESS_LOOP = Diagnosis(
     "endless-loop",
     "An endless loop",
-    "What should end the loop, and does that ever happen? Does the loop itself add to what it goes through?",
+    "What should end the loop, and does that ever happen?",
 )
 ENDLESS_RECURSION = Diagnosis(
     "endless-recursion", "Endless recursion", "Something calls itself without end. What should make it stop?"
 )
 OUT_OF_MEMORY = Diagnosis(
-    "out-of-memory", "Runs out of memory", "Does a list grow without end, perhaps inside a loop over that same list?"
+    "out-of-memory", "Runs out of memory", "Something in it keeps growing. What should make that stop?"
 )
 FILLS_FOLDER = Diagnosis("fills-folder", "Writes too much", "Does a loop write to files? Take that out.")
 TOO_MANY_THREADS = Diagnosis("too-many-threads", "Starts too many threads", "Does a loop start them without end?")

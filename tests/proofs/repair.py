@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import random
+import re
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -50,12 +51,14 @@ def outcome(slip):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, help="try only this many, chosen by --seed")
+    parser.add_argument("--like", default="", help="try only those whose task, kind and lines match this pattern")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--processes", type=int, default=cores())
     arguments = parser.parse_args()
     jobs = list(all_slips())
     if unused := set(Kind) - {kind for _, kind, _, _ in jobs}:
         sys.exit(f"No slip is made for {unused}.")
+    jobs = [job for job in jobs if re.search(arguments.like, f"{job[0]}, {job[1].name.lower()}\n{job[2]}")]
     if arguments.sample:
         jobs = random.Random(arguments.seed).sample(jobs, arguments.sample)
     counts = Counter()

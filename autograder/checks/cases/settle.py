@@ -70,4 +70,5 @@ def any_data(rng: Random) -> list[Scenario]:
 def random_starts(rng: Random) -> list[Scenario]:
     data = values(rng, 12)
     chosen = [(data[:3], 1), (data[:3], 3), ((data[0],) * 4, 2), (data[:8], 2), (data + data[:3], 3), (data, 4)]
+    chosen += [(values(rng, 20), 3) for _ in range(3)]  # Smaller data often settles in a round or two.
     return [settling(some, some[:k])._replace(drawn=rng.randint(1, 99)) for some, k in chosen]

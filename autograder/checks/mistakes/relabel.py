@@ -58,8 +58,7 @@ MISTAKES = (
     Mistake(
         "relabel-not-stored",
         "relabel works out means, but stores none",
-        "The means are worked out, but no label of the object ever changes. A loop variable, a local list or a "
-        "returned value is not part of the object.",
+        "The means are worked out, but no label of the object ever changes.",
         keeps=0.5,
         explains=_never_stores,
     ),

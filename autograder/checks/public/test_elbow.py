@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -155,7 +156,9 @@ def test_axis_labels(lab):
         *_, plot = drawing(lab, shown="[(axes['xlabel'], axes['ylabel']) for axes in plot['axes']]")
         expect_a_figure(plot)
     if not any(axes.xlabel.strip() and axes.ylabel.strip() for axes in plot.axes):
-        fail(f"The axes are labelled {show(plot.axes[0].xlabel)} and {show(plot.axes[0].ylabel)}.", mistakes.NO_LABELS)
+        x, y = plot.axes[0].xlabel, plot.axes[0].ylabel
+        # A slip can lose one label, but no small edit adds both.
+        fail(f"The axes are labelled {show(x)} and {show(y)}.", replace(mistakes.NO_LABELS, repairable=bool(x or y)))
 
 
 @pytest.mark.weight(1.5)

@@ -61,5 +61,5 @@ def test_follows_map(lab):
 
 @pytest.mark.weight(1.5)
 def test_again(lab):
-    """recluster is right again after assign or relabel."""
+    """Values go to the right clusters again after assign or relabel."""
     RECLUSTER.verify(lab, cases.sequences)

@@ -35,7 +35,7 @@ def choose_stand_ins(lab):
 
 @pytest.mark.weight(4)
 def test_until_still(lab):
-    """From the given labels, rounds go on until no value moves."""
+    """From the given labels, data that needs a few rounds ends up settled."""
     choose_stand_ins(lab)
     SETTLE.verify_plain(lab)
 

@@ -39,6 +39,11 @@ def written(lines: list[str], tree: ast.Module, skeleton: str, tasks: Sequence[T
     return found
 
 
+def is_empty(node: ast.stmt) -> bool:
+    """Whether this is a function that has nothing but a docstring."""
+    return isinstance(node, ast.FunctionDef) and len(node.body) == 1 and ast.get_docstring(node) is not None
+
+
 def is_an_attempt(functions: dict[str, ast.FunctionDef], own_lines: dict[str, list[int]]) -> bool:
     """Whether these lines work something out from what they are given, as a constant answer does not."""
     own = [each for name, node in functions.items() for each in statements_in(node) if each.lineno in own_lines[name]]

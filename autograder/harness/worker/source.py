@@ -5,6 +5,7 @@ This runs in a worker before any student code does, because a hostile file can c
 
 import ast
 import base64
+import itertools
 import marshal
 import operator
 import re
@@ -66,6 +67,11 @@ def _parse(source: str, version: tuple[int, int]) -> ast.Module | Problem:
         return error.lineno or 1, f"{type(error).__name__}: {message}", False
     except ValueError as error:
         return source.count("\n", 0, source.find("\0")) + 1, str(error), False
+    for function, below in itertools.pairwise(tree.body):
+        if authorship.is_empty(function) and isinstance(below, (ast.For, ast.While, ast.Assign, ast.Expr)):
+            lines = source.split("\n")
+            if all(line.strip() for line in lines[function.end_lineno : below.lineno]):
+                return below.lineno, "This line is not indented, so it is outside the function above it.", False
     too_new = versions.too_new(source, tree, version)
     return (*too_new, True) if too_new else tree
 
@@ -91,9 +97,11 @@ def _set_aside(
     def check_alone(function: Function) -> Problem | None:
         own, is_method = lines[function.start : function.end], "." in function.name
         found = check(["class _:", *own, f"{function.margin}pass"] if is_method else ["", *own])
-        if found and found[0] > len(own) + 1:  # The method's own lines parse, but one of them has ended the class.
-            at_margin = (index for index, line in enumerate(own, 2) if re.match(r"\w", line))
-            found = next(at_margin, len(own) + 1), "This line is not indented, so it ends the class too early.", False
+        if found and found[0] > len(own) + 1:  # It is noticed only below the function, so find a line within it.
+            code = [number for number, line in enumerate(own, 2) if layout.is_code(line)]
+            found = code[-1], *found[1:]
+            for number in [number for number in code if is_method and not layout.indentation(own[number - 2])][:1]:
+                found = number, "This line is not indented, so it ends the class too early.", False
         return found and (found[0] + function.start - 1, *found[1:])
 
     # An unclosed bracket or string is noticed late, so an earlier function that fails alone is the cause.

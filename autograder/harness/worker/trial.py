@@ -30,10 +30,10 @@ class _Run:
     """One run of a case."""
 
     most: float  # The lines that one call of a student's function may run.
-    watched: bool = False  # Whether to record the lines that are reached and the variables' values.
+    watched: str = ""  # A file in which to record the lines that are reached and the variables' values.
     steps: int = 0
     error: BaseException | None = None
-    reached: set[tuple[str, int]] = field(default_factory=set)
+    reached: set[int] = field(default_factory=set)
     values: dict[tuple[int, str], Any] = field(default_factory=dict)  # By their function's first line, and name.
 
     def start(self, case: str, patch: loader.Patch | None) -> "_Run":
@@ -59,8 +59,8 @@ class _Run:
             nonlocal left
             left -= 1
             self.steps += 1
-            if self.watched and frame.f_code.co_name != "<module>":
-                self.reached.add((frame.f_code.co_filename, frame.f_lineno))
+            if frame.f_code.co_filename == self.watched and frame.f_code.co_name != "<module>":
+                self.reached.add(frame.f_lineno)
                 if event != "line" or left < 0:
                     self.values.update({(frame.f_code.co_firstlineno, k): v for k, v in frame.f_locals.items()})
             if left < 0 or self.steps > CALLS * self.most:
@@ -97,7 +97,7 @@ def run(case: str, patch: loader.Patch | None, most: float) -> dict[str, Any]:
 
 def body_changes(file: str, source: str, written: dict[str, list[int]], case: str, most: float) -> dict[str, Any]:
     """Run the case, and list the changes to the lines that it reached. `written` has each function's own lines."""
-    seen, lines = _Run(most, watched=True).start(case, None), source.split("\n")
+    seen, lines = _Run(most, watched=file).start(case, None), source.split("\n")
     report, module = seen.report(), sys.modules.get(file.removesuffix(".py"), builtins)
     found: list[tuple[Change, Any]] = [(each, ()) for each in unloadable.declarations(lines, seen.error, seen.line)]
     functions = {name: node for name, node in authorship.definitions(ast.parse(source)).items() if name in written}
@@ -105,7 +105,7 @@ def body_changes(file: str, source: str, written: dict[str, list[int]], case: st
     for name, node in functions.items():
         start, end = min([node.lineno, *(each.lineno for each in node.decorator_list)]) - 1, node.end_lineno or 0
         spans = [authorship.opening_lines(each) for each in authorship.editable(node, written[name])]
-        reached = [line for span in spans if any((file, each) in seen.reached for each in span) for line in span]
+        reached = [line for span in spans if seen.reached.intersection(span) for line in span]
         values = {key: value for (line, key), value in seen.values.items() if start < line <= end}
         scope = words.Scope(lines, node, vars(module) | values, seen.error)
         changes = [*words.changes(scope, [line - 1 for line in reached]), *expressions.changes(scope, reached)]

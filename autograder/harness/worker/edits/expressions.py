@@ -65,9 +65,9 @@ def _call(scope: Scope, node: ast.Call) -> Iterator[Replacement]:
     whole, function = _text(lines, node), _text(lines, node.func)
     arguments = [_text(lines, argument) for argument in node.args]
     yield from _swapped(lines, node, node.args)
-    if isinstance(scope.error, TypeError):
-        for argument in arguments:
-            yield node, re.sub(rf"(?<=[(,]) ?{re.escape(argument)}(, ?|(?=\)))", "", whole, count=1), Kind.ARGUMENT
+    refused = [_text(lines, keyword) for keyword in node.keywords if f"'{keyword.arg}'" in str(scope.error)]
+    for argument in refused + arguments * isinstance(scope.error, TypeError):
+        yield node, re.sub(rf"(?<=[(,]) ?{re.escape(argument)}(, ?|(?=\)))", "", whole, count=1), Kind.ARGUMENT
     # To take the call out of a statement that is only a call is to remove the statement, which is another edit.
     if not node.keywords and not lines[node.lineno - 1].lstrip().startswith(whole):
         if not arguments:
@@ -80,6 +80,9 @@ def _call(scope: Scope, node: ast.Call) -> Iterator[Replacement]:
     if function.endswith(("range", "randint")) and arguments:
         yield from _offsets(lines, node.args)
         yield node.args[-1], f"len({arguments[-1]})", Kind.CALL
+    if function == "range" and arguments and arguments[-1].isdigit():
+        sized = [name for name in scope.variables if hasattr(scope.values.get(name), "__len__")]
+        yield from ((node.args[-1], f"len({name})", Kind.VALUE) for name in sized)
     if function == "len":
         yield from ((node, f"({whole} {sign} 1)", Kind.OFFSET) for sign in "-+")
 

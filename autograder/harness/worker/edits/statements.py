@@ -1,6 +1,7 @@
 """Edits of a whole statement: moving it, removing it, or adding one that is missing."""
 
 import ast
+import itertools
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -65,10 +66,15 @@ def _additions(scope: Scope, own: Collection[int]) -> Iterator[Change]:
     """A variable that is never given its first value, or a result that is never returned."""
     lines, body = scope.lines, scope.node.body
     margin = leading_space(lines[body[-1].lineno - 1])
-    if isinstance(scope.error, NameError) and (name := str(scope.error).split("'")[1:2]):
-        for line in [statement.lineno for statement in body if statement.lineno in own][:1]:
-            for value in ("0", "[]", '""', "True", "False"):
-                yield Change(Kind.FIRST_VALUE, line, line - 1, line - 1, [f"{margin}{name[0]} = {value}"])
+    unset = str(scope.error).split("'")[1:2] if isinstance(scope.error, NameError) else []
+    if "NoneType" in str(scope.error):
+        unset = [name for name in scope.variables if scope.values.get(name, "") is None]
+    loops = [each.lineno for each in statements_in(scope.node) if isinstance(each, (ast.For, ast.While))]
+    places = [min(own), *(line for line in loops if line in own)]
+    for name, first, value in itertools.product(unset, places, ("0", "[]", '""', "True", "False")):
+        yield Change(
+            Kind.FIRST_VALUE, first, first - 1, first - 1, [f"{leading_space(lines[first - 1])}{name} = {value}"]
+        )
     last = body[-1]
     gives_nothing = isinstance(last, ast.Return) and ast.unparse(last) in ("return", "return None")
     if (gives_nothing or not isinstance(last, ast.Return)) and not isinstance(scope.node.returns, ast.Constant):

@@ -1,5 +1,6 @@
 """Edits for code that cannot be run as it is: a syntax error, a changed header, or a missing import or slot."""
 
+import ast
 import builtins
 import itertools
 import keyword
@@ -8,18 +9,29 @@ import sys
 from collections.abc import Iterator
 from importlib import import_module
 
-from autograder.harness.worker import layout
+from autograder.harness.worker import authorship, layout
 from autograder.harness.worker.edits import Change, Kind, nearest, tokens
+from autograder.harness.worker.edits.words import OPERATORS, neighbours
 from autograder.harness.worker.layout import Function, leading_space
 from autograder.harness.worker.loader import compiled
 
 MAX_LINES = 12  # Of those around a syntax error, so many are edited.
 MISTYPED = {
     **{"=": ["==", "in"], "==": ["=", "in"], "=<": ["<="], "=>": [">="], "<>": ["!="], "!": ["not "], "&&": [" and "]},
-    **{"||": [" or "], "++": [" += 1"], "--": [" -= 1"], ";": [":"], ".": [","], ",": ["."]},
+    **{
+        "||": [" or "],
+        "++": [" += 1"],
+        "--": [" -= 1"],
+        ";": [":"],
+        ".": [","],
+        ",": ["."],
+    },
     **{")": ["]", "}"], "]": [")", "}"], "}": [")", "]"], "(": ["["], "[": ["("]},
 }
-MISUSED = {"else": ["elif"], "elif": ["else", "if"], "elseif": ["elif"], "of": ["in"], "break": ["return"]}
+MISUSED = {
+    **{"else": ["elif"], "elif": ["else", "if"], "elseif": ["elif"]},
+    **{"while": ["if"], "of": ["in"], "break": ["return"]},
+}
 REWRITES = (
     (r"\belse\s+if\b", "elif"),
     (r"\bprint\s+([^#]*\S)", r"print(\1)"),
@@ -36,10 +48,10 @@ def syntax_changes(lines: list[str], function: Function, line: int) -> list[Chan
     def first_error(change: Change) -> int | None:
         text = [*lines[function.start : change.start], *change.new, *lines[change.end : function.end]]
         try:
-            compiled("\n".join(["class _:" * bool(margin), *text, f"{margin}pass"]))
+            compiled(tree := ast.parse("\n".join(["class _:" * bool(margin), *text, f"{margin}pass"])))
         except (SyntaxError, ValueError) as error:
             return function.start + (getattr(error, "lineno", None) or 0) - 1
-        return None
+        return line if len(tree.body) > 2 and authorship.is_empty(tree.body[0]) else None  # Its code is outside it.
 
     rows = [row for row in range(function.start, function.end) if lines[row].strip()[:1] not in "#"]
     # Python's versions notice an error at different lines, so a short function is edited all through.
@@ -73,8 +85,10 @@ def _candidates(lines: list[str], function: Function, rows: list[int]) -> Iterat
     margins = sorted(
         {leading_space(lines[row]) + more for row in rows for more in ("", step)}, key=lambda m: (len(m), m)
     )
+    code = _outside_docstrings(lines, list(range(function.start, function.end)))
+    unbalanced = sum((token.text in "([{") - (token.text in ")]}") for row in code for token in tokens(lines, row))
     for row in rows:
-        yield from _in_line(lines, row)
+        yield from _in_line(lines, row, unbalanced)
     for row in rows:
         old = leading_space(lines[row])
         ends = {row + 1, *(layout.block_end(lines, row, function.end, ends) for ends in (int.__le__, int.__lt__))}
@@ -85,9 +99,9 @@ def _candidates(lines: list[str], function: Function, rows: list[int]) -> Iterat
         yield Change(Kind.REMOVAL, row + 1, row, row + 1, [])
 
 
-def _in_line(lines: list[str], row: int) -> Iterator[Change]:
+def _in_line(lines: list[str], row: int, unbalanced: int) -> Iterator[Change]:
+    """`unbalanced` is how many more brackets the function opens than it closes."""
     found = list(tokens(lines, row))
-    unbalanced = sum((token.text in "([{") - (token.text in ")]}") for token in found)
     unpaired = [token.text for token in found if token.text in "\"'"]
     missing = [*":,", *(")]}" if unbalanced > 0 else "([" if unbalanced else ""), *unpaired[:1]]
     for pattern, new in REWRITES:
@@ -97,13 +111,13 @@ def _in_line(lines: list[str], row: int) -> Iterator[Change]:
     # Without its opening bracket, a call or an index is one long word that occurs nowhere else.
     for token in (token for token in found if known and "\n".join(lines).count(token.text) == 1):
         splits = [(token.text[:place], token.text[place:]) for place in range(1, len(token.text))]
-        for left, right in sorted((pair for pair in splits if pair[1] in known), key=lambda pair: pair[0] not in known)[
-            :2
-        ]:
+        likely = sorted((pair for pair in splits if pair[1] in known), key=lambda pair: pair[0] not in known)
+        for left, right in likely[:2]:
             yield from (token.replaced(lines, left + mark + right, Kind.PUNCTUATION) for mark in "([")
     for token in reversed(found):
         yield from (token.replaced(lines, token.text + mark, Kind.PUNCTUATION) for mark in missing)
-        yield from (token.replaced(lines, text, Kind.OPERATOR) for text in MISTYPED.get(token.text, ()))
+        operators = [*MISTYPED.get(token.text, ()), *neighbours(token.text, OPERATORS)]
+        yield from (token.replaced(lines, text, Kind.OPERATOR) for text in operators)
         words = MISUSED.get(token.text) or nearest(token.text, keyword.kwlist, 1, 0.7) * token.text.isalpha()
         yield from (token.replaced(lines, word, Kind.KEYWORD) for word in words)
         yield token.replaced(lines, "", Kind.PUNCTUATION)

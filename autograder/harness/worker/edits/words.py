@@ -25,6 +25,7 @@ NAMES = (
 KEYWORD_ARGUMENTS = ("key", "reverse", "default", "start", "strict", "sep", "end")
 INFINITY = 'float("inf")'
 LONGEST_STRING = 60
+GETS_A_VALUE = re.compile(r"[\w\s,()]*(=(?!=)|\bin\b)")  # What follows a variable where it is given a value.
 LARGE = 99  # A number from here up may stand for infinity.
 
 
@@ -65,6 +66,11 @@ def changes(scope: Scope, rows: Iterable[int]) -> Iterator[Change]:
     yield from _renamed_builtins(scope)
 
 
+def neighbours(text: str, groups: Iterable[str]) -> list[str]:
+    words = [word for group in groups if text in group.split() for word in group.split() if word != text]
+    return [f" {word} " if word in ("and", "or") else word for word in words]
+
+
 def _with_fields(lines: list[str], row: int) -> Iterator[Token]:
     """A line's tokens, with those between the braces of its f-strings."""
     for token in tokens(lines, row):
@@ -76,8 +82,7 @@ def _with_fields(lines: list[str], row: int) -> Iterator[Token]:
 
 def _replacements(scope: Scope, text: str, before: str, after: str) -> Iterator[tuple[str, Kind]]:
     for groups, kind in ((OPERATORS, Kind.OPERATOR), (KEYWORDS, Kind.KEYWORD), (NAMES, Kind.NAME)):
-        neighbours = (word for group in groups if text in group.split() for word in group.split() if word != text)
-        yield from ((f" {word} " if word in ("and", "or") else word, kind) for word in neighbours)
+        yield from ((word, kind) for word in neighbours(text, groups))
     if re.match("[fF][\"']", text) and isinstance(scope.error, ValueError):  # Such formats take only whole numbers.
         yield re.sub(r"\{([^{}:]+)(:\d*[xXd]\})", r"{round(\1)\2", text), Kind.CALL
     if len(text) > 1 and text[-1] in "\"'":
@@ -135,13 +140,22 @@ def _name(scope: Scope, name: str, before: str, after: str) -> Iterator[tuple[st
         modules = [(key, value) for key, value in scope.values.items() if isinstance(value, type(ast))]
         yield from ((f"{key}.{name}", kind) for key, module in modules if hasattr(module, name))
         yield from [("None", kind)] * (name.lower() in ("null", "nil"))
-    if name in scope.variables and re.match(r"[\w\s,()]*(=(?!=)|\bin\b)", after):  # It is given a value here.
+    if name in scope.variables and GETS_A_VALUE.match(after):
         yield from ((other, Kind.SPELLING) for other in scope.undefined)
-    if (name in scope.variables or is_unset) and name != "self":
+    if (name in scope.variables or is_unset) and name != "self" and not _is_only_use(scope, name, after):
         others = [
             other for other in nearest(name, scope.variables, 12) if other != "self" and _fits(scope, other, after)
         ]
         yield from ((other, Kind.NAME) for other in others)
+
+
+def _is_only_use(scope: Scope, name: str, after: str) -> bool:
+    """Whether this is the one place that reads a result. Another name there would bypass the work, and not mend it."""
+    assignments = [node for node in ast.walk(scope.node) if isinstance(node, ast.Assign)]
+    updates = [each for each in assignments if any(getattr(target, "id", "") == name for target in each.targets)]
+    within_updates = {node for each in updates for node in ast.walk(each)}
+    reads = [node for node in ast.walk(scope.node) if getattr(node, "id", "") == name and node not in within_updates]
+    return len(updates) > 1 and len(reads) == 1 and not GETS_A_VALUE.match(after) and not scope.error
 
 
 def _fits(scope: Scope, name: str, after: str) -> bool:
