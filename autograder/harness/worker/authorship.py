@@ -62,6 +62,7 @@ def editable(function: ast.FunctionDef, own_lines: Sequence[int]) -> list[ast.st
     blocks = [node.body for node in (function, *statements_in(function)) if hasattr(node, "body")]
     blocks = [block for block in blocks if any(statement.lineno in own_lines for statement in block)]
     left = [each for block in blocks for each in block if each is block[-1] or _is_placeholder(each)]
+    left += [each for each in statements_in(function) if isinstance(each, ast.Pass)]
     return [each for each in statements_in(function) if each.lineno in own_lines or each in left]
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from autograder.harness.worker.edits import Change, Kind
 from autograder.harness.worker.edits.words import Scope
+from autograder.harness.worker.layout import without_comment
 
 Replacement = tuple[Any, str, Kind]  # A node, and the text to put in its place.
 
@@ -69,7 +70,7 @@ def _call(scope: Scope, node: ast.Call) -> Iterator[Replacement]:
     for argument in refused + arguments * isinstance(scope.error, TypeError):
         yield node, re.sub(rf"(?<=[(,]) ?{re.escape(argument)}(, ?|(?=\)))", "", whole, count=1), Kind.ARGUMENT
     # To take the call out of a statement that is only a call is to remove the statement, which is another edit.
-    if not node.keywords and not lines[node.lineno - 1].lstrip().startswith(whole):
+    if not node.keywords and without_comment(lines[node.lineno - 1]) != whole:
         if not arguments:
             yield node, function, Kind.BRACKETS
         if len(arguments) == 1:
@@ -83,6 +84,8 @@ def _call(scope: Scope, node: ast.Call) -> Iterator[Replacement]:
     if function == "range" and arguments and arguments[-1].isdigit():
         sized = [name for name in scope.variables if hasattr(scope.values.get(name), "__len__")]
         yield from ((node.args[-1], f"len({name})", Kind.VALUE) for name in sized)
+    if "not iterable" in str(scope.error) and arguments:
+        yield node.args[0], f"range({arguments[0]})", Kind.CALL
     if function == "len":
         yield from ((node, f"({whole} {sign} 1)", Kind.OFFSET) for sign in "-+")
 

@@ -30,7 +30,7 @@ MISTYPED = {
 }
 MISUSED = {
     **{"else": ["elif"], "elif": ["else", "if"], "elseif": ["elif"]},
-    **{"while": ["if"], "of": ["in"], "break": ["return"]},
+    **{"while": ["if"], "if": ["while"], "of": ["in"], "break": ["return"]},
 }
 REWRITES = (
     (r"\belse\s+if\b", "elif"),
