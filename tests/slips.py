@@ -195,6 +195,9 @@ def _in_function(lines, function, own):
     if any("self._moves" in lines[number - 1] for number in own):
         without = [line.replace('"_moves", ', "") for line in lines]
         yield Kind.SLOT, [line for number, line in enumerate(without, 1) if number in own or "self._moves" not in line]
+    for old, hiding in (("distances", "min"), ("squares", "sum")):
+        if any(f"{old} =" in lines[number - 1] for number in own):
+            yield Kind.RENAMING, [line.replace(old, hiding) if n in own else line for n, line in enumerate(lines, 1)]
     for module in ("math", "random"):
         if any(f"{module}." in lines[number - 1] for number in own):
             yield Kind.IMPORT, [line for line in lines if line != f"import {module}"]
@@ -211,6 +214,8 @@ def _in_function(lines, function, own):
                 yield Kind.INDENTATION, replaced(span(node), [f"    {line}" for line in text])
             if earlier and node is parent.body[-1] and parent is not function:
                 yield Kind.INDENTATION, replaced(span(node), [line[4:] for line in text])
+            if isinstance(node, ast.AugAssign):
+                yield Kind.CONDITION, replaced(span(node), [f"{margin}if self.k > 2:", f"    {text[0]}"])
             if isinstance(node, (ast.Expr, ast.AugAssign)):
                 yield Kind.REMOVAL, replaced(span(node), text * 2)
             if node is parent.body[-1] and isinstance(parent, (ast.For, ast.While)):

@@ -61,8 +61,8 @@ WORK_AT_IMPORT = Diagnosis(
 UNDEFINED_NAME = Diagnosis(
     "undefined-name",
     "An undefined name",
-    "Nothing has that name here. A function knows only its parameters, its own variables, and what the file defines "
-    "or imports. All that belongs to an object is reached through self.",
+    "Nothing has just that name here, and capitals count. A function knows only its parameters, its own variables, "
+    "and what the file defines or imports.",
 )
 UNSET_VARIABLE = Diagnosis(
     "unset-variable",

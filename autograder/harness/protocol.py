@@ -76,6 +76,8 @@ def _compiled_step(step: str) -> Any:
 
 def encode_value(value: Any) -> str:
     """In the worker: a value as JSON. It is encoded at once, since later steps may change it."""
+    if isinstance(value, dict) and not all(isinstance(key, str) for key in value):  # JSON would make text of the keys.
+        return json.dumps(_described(value))
     try:
         text = _encoder.encode(value)
     except (ValueError, RecursionError, TypeError):  # It holds itself, or has too many digits or unusual keys.

@@ -16,6 +16,7 @@ from autograder.harness.program import Program
 from autograder.harness.result import Edit, Outcome, Repair
 from autograder.harness.task_code import TaskCode
 from autograder.harness.text import printable
+from autograder.harness.worker.edits import AT_THE_MISTAKE
 
 MAX_JUDGED = 12  # Changed programs that get all of a task's public checks, for each edit.
 MAX_FIRST_EDITS = 3  # So many first edits are followed by a search for a second.
@@ -45,7 +46,12 @@ class _Version:
         origins = list(self.origins.get(file) or range(1, len(lines) + 1))
         before, after = ("\n".join(some)[:MAX_SHOWN] for some in (lines[change.start : change.end], change.new))
         edit = Edit(
-            file, origins[min(change.line, len(lines)) - 1], change.kind.value, *map(printable, (before, after))
+            file,
+            origins[min(change.line, len(lines)) - 1],
+            change.kind.value,
+            printable(before),
+            printable(after),
+            change.kind in AT_THE_MISTAKE,
         )
         kept = origins[change.start : change.end] or [edit.line]
         origins[change.start : change.end] = (kept + kept[-1:] * len(change.new))[: len(change.new)]

@@ -72,6 +72,7 @@ class Edit(msgspec.Struct, frozen=True):
     kind: str  # What students are told, such as "changing one name".
     before: str = ""  # The changed lines, without and with the edit. Students see these only once they are released.
     after: str = ""
+    is_sure: bool = True  # Whether an edit of this kind is sure to be at the mistake, and not a way around it.
 
 
 class Repair(msgspec.Struct, frozen=True):

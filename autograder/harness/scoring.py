@@ -71,10 +71,16 @@ def _credits(verdicts: Sequence[Verdict], repairs: Sequence[Repair], slip_percen
             options.append(_for_repair(half, repair, slip_percent))
         if (best := max(options, key=lambda credit: credit.points)).points:
             yield best
-        # A repair that passes every check shows where the mistake is, even if it earns nothing more.
         if half is public and (not best.points or best is options[0]):
-            for complete in [each for each in repairs if each.edits and _passes_all(public, each)][:1]:
-                yield replace(_for_repair(public, complete, slip_percent), points=0.0)
+            yield from _only_to_show(public, repairs, slip_percent)
+
+
+def _only_to_show(public: Sequence[Verdict], repairs: Sequence[Repair], slip_percent: float) -> Iterator[Credit]:
+    """A repair that passes every check is shown even if it earns nothing more, unless a hint is the better guide."""
+    has_hint = any(verdict.finding and verdict.finding.hint and not verdict.finding.crashed for verdict in public)
+    for repair in repairs:
+        if repair.edits and _passes_all(public, repair) and (not has_hint or all(e.is_sure for e in repair.edits)):
+            yield replace(_for_repair(public, repair, slip_percent), points=0.0)
 
 
 def _rounded(credits: Iterable[Credit]) -> Iterator[Credit]:

@@ -76,3 +76,13 @@ def test_a_waived_check_counts_for_the_repaired_code_too(config):
     assert replace(config, points={"map": 20}).scored(result).score == 5
     waived = replace(config, points={"map": 20}, waive=("map.rule3",)).scored(result)
     assert (waived.score, waived.credits[0].reason[:12]) == (7.5, "Nearly right")
+
+
+@pytest.mark.parametrize(
+    ("hint", "is_sure", "shown"), [("", False, True), ("A hint.", True, True), ("A hint.", False, False)]
+)
+def test_a_repair_that_earns_nothing_is_shown_unless_a_hint_is_the_better_guide(config, hint, is_sure, shown):
+    edit = Edit("cluster.py", 9, "changing one name", is_sure=is_sure)
+    repair = Repair("map", (edit,), tuple(f"map.rule{n}" for n in range(5)))
+    result = replace(with_findings(Finding("x", hint=hint), *[None] * 4), repairs=(repair,))
+    assert [credit.points for credit in config.scored(result).credits] == [0] * shown

@@ -17,7 +17,7 @@ MAP = Method("map", cases.EXAMPLE, cases.plain, gives_nearest, MISTAKES)
 
 @pytest.mark.weight(2)
 def test_nearest(lab):
-    """map gives the index of the nearest label."""
+    """In ordinary cases, map gives the index of the nearest label."""
     MAP.verify_plain(lab)
 
 

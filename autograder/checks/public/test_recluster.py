@@ -25,7 +25,7 @@ ALL = [cases.plain, cases.repeats, cases.empty_clusters, cases.follows_map, case
 
 @pytest.mark.weight(2.5)
 def test_moves(lab):
-    """Each value ends up in the cluster of its nearest label."""
+    """In ordinary cases, each value goes to its nearest label."""
     RECLUSTER.verify_plain(lab)
 
 

@@ -20,7 +20,7 @@ RELABEL = Method("relabel", cases.EXAMPLE, cases.plain, takes_means, MISTAKES)
 
 @pytest.mark.weight(2)
 def test_means(lab):
-    """Each label becomes the mean of its cluster."""
+    """In ordinary cases, each label becomes the mean of its cluster."""
     RELABEL.verify_plain(lab)
 
 

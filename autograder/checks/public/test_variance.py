@@ -15,7 +15,7 @@ VARIANCE = Method("variance", cases.EXAMPLE, cases.plain, gives_variance, MISTAK
 
 @pytest.mark.weight(2)
 def test_squares(lab):
-    """variance is the mean, over all the values, of the squared distances."""
+    """In ordinary cases, variance is the mean of all the squared distances."""
     VARIANCE.verify_plain(lab)
 
 

@@ -19,6 +19,7 @@ class Kind(Enum):
     """What a student is told about an edit. The likelier kinds come first, and are tried first."""
 
     SPELLING = "correcting one name"
+    RENAMING = "giving a variable another name throughout"
     IMPORT = "adding or mending an import"
     FIRST_VALUE = "giving a variable a first value"
     SLOT = "adding a name to __slots__"
@@ -26,8 +27,9 @@ class Kind(Enum):
     PUNCTUATION = "mending the punctuation"
     STRING = "changing how a string begins"
     PRINT = "changing between print and return"
-    RESULT = "changing where a result goes"
     REMOVAL = "removing one statement"
+    CONDITION = "removing one condition"
+    RESULT = "changing where a result goes"
     ARGUMENT = "removing one argument"
     OPERATOR = "changing one operator"
     KEYWORD = "changing one keyword"
@@ -41,6 +43,10 @@ class Kind(Enum):
     SPACING = "changing one space in a string"
     CALL = "adding or removing one call"
     ORDER = "moving one statement"
+
+
+# An edit of another kind sometimes only gets around a mistake that is on another line.
+AT_THE_MISTAKE = {Kind.SPELLING, Kind.PUNCTUATION, Kind.PRINT, Kind.OPERATOR, Kind.KEYWORD, Kind.INDENTATION}
 
 
 class Change(NamedTuple):

@@ -114,6 +114,8 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
             yield from _call(scope, node)
         case ast.BinOp():
             yield from _arithmetic(scope, node)
+        case ast.Attribute(value=value, attr="length" | "size" | "len") if isinstance(scope.error, AttributeError):
+            yield node, f"len({text(value)})", Kind.CALL
         case ast.Attribute() if _is_uncalled_method(scope, node):
             yield node, f"{text(node)}()", Kind.BRACKETS
         case ast.Subscript(slice=ast.Slice(lower=lower, upper=upper)):

@@ -40,10 +40,12 @@ def _moves(lines: list[str], parent: Any, block: list[Any], own: Collection[int]
         if not isinstance(statement, COMPOUND) or len(rows(statement)) <= 2:
             nothing = [f"{leading_space(rows(statement)[0])}pass"] * (len(block) == 1)
             yield Change(Kind.REMOVAL, statement.lineno, statement.lineno - 1, statement.end_lineno, nothing)
-        if isinstance(statement, ast.FunctionDef) and statement.name == function.name:  # The header is there twice.
+        is_repeated_header = isinstance(statement, ast.FunctionDef) and statement.name == function.name
+        if is_repeated_header or (isinstance(statement, ast.If) and not statement.orelse):
             extra = statement.body[0].col_offset - statement.col_offset
             body = [row[extra:] for row in lines[statement.body[0].lineno - 1 : statement.end_lineno]]
-            yield Change(Kind.REMOVAL, statement.lineno, statement.lineno - 1, statement.end_lineno or 0, body)
+            kind = Kind.REMOVAL if is_repeated_header else Kind.CONDITION
+            yield Change(kind, statement.lineno, statement.lineno - 1, statement.end_lineno or 0, body)
         earlier, later = block[place - 1] if place else None, block[place + 1] if block[place + 1 :] else None
         if later:
             yield moved(statement, later.end_lineno, statement, Kind.ORDER)

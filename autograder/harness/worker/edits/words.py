@@ -200,4 +200,4 @@ def _renamed_builtins(scope: Scope) -> Iterator[Change]:
         new = [re.sub(rf"(?<![\w.]){name}\b(?!\s*\()", f"my_{name}", line) for line in old]
         stores = [node.lineno for node in ast.walk(scope.node) if isinstance(node, ast.Name) and node.id == name]
         if re.search(rf"(?<![\w.]){name}\s*\(", "\n".join(old)):
-            yield Change(Kind.SPELLING, min(stores), start, end, new)
+            yield Change(Kind.RENAMING, min(stores), start, end, new)
