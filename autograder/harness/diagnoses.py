@@ -25,7 +25,7 @@ MISSING_FILE = Diagnosis("missing-file", "A file is missing", "Hand in the zip t
 SYNTAX_ERROR = Diagnosis(
     "syntax-error",
     "A syntax error",
-    "Python cannot read this. The cause is on this line or above it.",
+    "Python cannot read this. Look at this line and at those next to it.",
 )
 MIXED_TABS = replace(SYNTAX_ERROR, hint="Tabs and spaces look alike, but must not be mixed. Indent with spaces only.")
 TOO_NEW = Diagnosis("too-new", "Needs a newer Python than the grader's", "Write it another way.", _HOME_ONLY)

@@ -81,8 +81,7 @@ MISTAKES = (
     Mistake(
         "map-wrong-comparison",
         "map does not compare with the nearest so far",
-        "Each answer is the last label that beats the first one, or the one just before it. A label must beat the "
-        "nearest so far.",
+        "The labels are compared with some other label than the nearest so far, so a farther one can win.",
         keeps=0.5,
         explains=returns(
             lambda call: max(_beating_first(call), default=0), lambda call: max(_beating_previous(call), default=0)

@@ -34,19 +34,27 @@ class Kind(Enum):
     OPERATOR = "changing one operator"
     KEYWORD = "changing one keyword"
     INDENTATION = "changing the indentation"
+    OFFSET = "counting one more or one less"
     VALUE = "changing one value"
     SWAP = "swapping two values"
     BRACKETS = "adding, removing or changing a pair of brackets"
     NAME = "changing one name"
     RETURN = "adding a result at the end of the function"
-    OFFSET = "counting one more or one less"
     SPACING = "changing one space in a string"
-    CALL = "adding or removing one call"
+    CALL = "changing which functions are called"
     ORDER = "moving one statement"
 
 
 # An edit of another kind sometimes only gets around a mistake that is on another line.
-AT_THE_MISTAKE = {Kind.SPELLING, Kind.PUNCTUATION, Kind.PRINT, Kind.OPERATOR, Kind.KEYWORD, Kind.INDENTATION}
+AT_THE_MISTAKE = {
+    Kind.SPELLING,
+    Kind.PUNCTUATION,
+    Kind.PRINT,
+    Kind.OPERATOR,
+    Kind.KEYWORD,
+    Kind.INDENTATION,
+    Kind.OFFSET,
+}
 
 
 class Change(NamedTuple):

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.harness.worker.edits import Change, Kind, Token, nearest, tokens
+from autograder.harness.worker.layout import without_comment
 
 # Any member of a group may be typed for another.
 OPERATORS = (
-    *("< <= > >= == !=", "= == += -=", "+ - * /", "/ // %", "* ** ^", "+= -= *= /= =", "/= //=", "=+ +=", "=- -="),
+    *("< <= > >= == !=", "= == += -=", "+ - * /", "/ // %", "* ** ^", "+= -= *= /=", "/= //=", "=+ +=", "=- -="),
     *("& and", "| or", "and or", "is ==", "in =="),
 )
 KEYWORDS = ("break continue pass", "if while", "if elif", "True False", "None 0")
@@ -45,6 +46,7 @@ class Scope:
         self.variables = list(dict.fromkeys(self.parameters + stored))
         names = dict.fromkeys(node.id for node in nodes if isinstance(node, ast.Name))
         self.undefined = [name for name in names if not self.is_defined(name)]
+        self.text = "\n".join(map(without_comment, self.lines[self.node.lineno : self.node.end_lineno]))
         self.own_attributes = _attributes(self.values["self"]) if "self" in self.values else []
 
     def is_defined(self, name: str) -> bool:
@@ -82,7 +84,11 @@ def _with_fields(lines: list[str], row: int) -> Iterator[Token]:
 
 def _replacements(scope: Scope, text: str, before: str, after: str) -> Iterator[tuple[str, Kind]]:
     for groups, kind in ((OPERATORS, Kind.OPERATOR), (KEYWORDS, Kind.KEYWORD), (NAMES, Kind.NAME)):
-        yield from ((word, kind) for word in neighbours(text, groups))
+        # To multiply or divide by 1 only hides a mistaken "+ 1". Taking that out is another edit.
+        is_by_one = text in "+-" and re.match(r"1\b(?!\.)", after)
+        yield from ((word, kind) for word in neighbours(text, groups) if not (is_by_one and word in "*/"))
+    if text == "=" and re.search(rf"(?m)^{re.escape(before.lstrip())} = 1$", scope.text):  # It starts a product.
+        yield "*=", Kind.OPERATOR
     if re.match("[fF][\"']", text) and isinstance(scope.error, ValueError):  # Such formats take only whole numbers.
         yield re.sub(r"\{([^{}:]+)(:\d*[xXd]\})", r"{round(\1)\2", text), Kind.CALL
     if len(text) > 1 and text[-1] in "\"'":
