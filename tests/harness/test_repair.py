@@ -90,7 +90,7 @@ def graded(grader, submission, **changes):
             "left = 1\nwhile left:\n    int(not 1)\nreturn found + left",
             "changing where a result goes on line 7",
         ),
-        ("return found", "return found - 1", "counting one more or one less on line 5"),
+        ("in numbers", "in numbers[: len(numbers) - 1]", "changing one operator on line 3"),
         ("found = 0", "found = 1", "changing one value on line 2"),
         ("in numbers:", "in numbers", "mending the punctuation on line 3"),
         ("\nreturn found", "\nprint(found)", "changing between print and return on line 5"),

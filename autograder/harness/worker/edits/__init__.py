@@ -34,12 +34,12 @@ class Kind(Enum):
     OPERATOR = "changing one operator"
     KEYWORD = "changing one keyword"
     INDENTATION = "changing the indentation"
-    OFFSET = "counting one more or one less"
     VALUE = "changing one value"
     SWAP = "swapping two values"
     BRACKETS = "adding, removing or changing a pair of brackets"
     NAME = "changing one name"
     RETURN = "adding a result at the end of the function"
+    OFFSET = "counting one more or one less"
     SPACING = "changing one space in a string"
     CALL = "changing which functions are called"
     ORDER = "moving one statement"
@@ -53,7 +53,6 @@ AT_THE_MISTAKE = {
     Kind.OPERATOR,
     Kind.KEYWORD,
     Kind.INDENTATION,
-    Kind.OFFSET,
 }
 
 

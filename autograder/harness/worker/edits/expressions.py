@@ -94,7 +94,7 @@ def _arithmetic(scope: Scope, node: ast.BinOp) -> Iterator[Replacement]:
     lines, left, right = scope.lines, node.left, node.right
     whole = _text(lines, node)
     if isinstance(right, ast.Constant) and right.value == 1:
-        yield node, _text(lines, left), Kind.OFFSET
+        yield node, _text(lines, left), Kind.VALUE
     if not isinstance(node.op, ast.Mult):
         yield from _swapped(lines, node, [left, right])
     if isinstance(node.op, ast.Add) and isinstance(scope.error, TypeError):
