@@ -101,4 +101,4 @@ def test_pytest_runs_the_hidden_checks_in_the_kit(tmp_path):
     checks = "autograder/checks/public/test_map.py"
     run = python("-m", "pytest", "-q", checks, f"--submission={tmp_path}", "--trust-submissions", cwd=paths.KIT)
     assert "2 failed, 10 passed" in run.stdout
-    assert "test_ties[hidden]" in run.stdout and "Hint: Does a later label win" in run.stdout
+    assert "test_ties[hidden]" in run.stdout and "Then the lowest index wins" in run.stdout

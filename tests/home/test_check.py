@@ -150,7 +150,7 @@ def test_check_by_the_windows_route(folder):
     as_folder(folder, changed().files)
     run = on_windows(folder, "check.py")
     assert (run.returncode, run.stderr) == (0, "")
-    assert "+ map gives the index" in run.stdout
+    assert "+ In ordinary cases, map gives the index" in run.stdout
 
 
 @pytest.mark.parametrize(
