@@ -28,6 +28,7 @@ BIN = Path(sysconfig.get_path("scripts"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 ENVIRONMENT |= {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "MPLBACKEND": "agg"}
 VERSION_0_2 = "fa9141b"
+HANG_SECONDS = 20
 
 BUILD = "c = Clustering([(0,), (2,), (4,), (10,)], 2, dist, mean, labels=[(0,), ({},)], settle=False)"
 OTTER_CASES = {
@@ -76,13 +77,16 @@ def row(name, ours, theirs, target):
 
 
 def otter_class(otter, file, sources, sample):
-    """The seconds that `otter run` takes for these, two at a time. Each is its own process, so a sample will do."""
+    """The seconds that `otter run` takes for these, two at a time. Each is its own process, so a sample will do.
+
+    Otter has no time limit. A submission that hangs there is left out, which favours Otter.
+    """
     chosen = sources[:: max(1, len(sources) // sample)][:sample]
     folders = [as_folder(otter / f"sample{number}", {file: source}) for number, source in enumerate(chosen)]
-    start = time.perf_counter()
+    command = ("timeout", str(HANG_SECONDS), "otter", "run", "-a", "../autograder.zip", file)
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda each: timed("otter", "run", "-a", "../autograder.zip", file, cwd=each), folders))
-    return (time.perf_counter() - start) * len(sources) / len(chosen)
+        times = list(pool.map(lambda each: timed(*command, cwd=each, statuses=(0, 124))[0], folders))
+    return statistics.mean(seconds for seconds in times if seconds < HANG_SECONDS) * len(sources) / 2
 
 
 def small(scratch, options):
@@ -122,7 +126,7 @@ def plain_assignment(folder):
 
 
 def mixed_class(size, seed):
-    """A third are right, a third have one mistake, and a third several. Otter has no time limit, so none hangs."""
+    """A third are right, a third have one mistake, and a third several. None hangs in our checks."""
     rng, wrong = random.Random(seed), [entry for entry in WRONG if not entry.hangs]
     several = itertools.islice(mixtures(wrong, seed), size // 3)
     singles = rng.sample(wrong, size // 3) + rng.choices(RIGHT, k=size - 2 * (size // 3))
