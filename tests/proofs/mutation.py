@@ -19,6 +19,9 @@ REASONS = {
     "strict=False": "There are always as many labels as clusters.",
     "len(self._clusters[i]) != 0": "A length is never negative.",
     "self.recluster() != 0": "A count is never negative.",
+    "self.recluster() <= 0": "A count is never negative.",
+    "best = 1": "The first label replaces it, since any real distance is less than infinity.",
+    "best = -1": "The first label replaces it, since any real distance is less than infinity.",
     "len(labels) != k": "The length reaches k in steps of one.",
     "randint( -1,": "The last value is favoured, but each keeps more than half of its fair chance.",
     # Only in the beginner's style, and not equivalent.
