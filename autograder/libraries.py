@@ -18,8 +18,8 @@ def extended(own: Libraries, names: Sequence[str]) -> Libraries:
     from importlib import metadata
 
     packages: dict[str, list[str]] = {}  # By their distribution.
-    for package, distributions in metadata.packages_distributions().items():
-        for distribution in distributions if package.isidentifier() and package != "__pycache__" else ():
+    for package, distributions in packages_distributions().items():
+        for distribution in distributions if package.isidentifier() else ():
             packages.setdefault(_distribution(distribution), []).append(package)
     allowed, needed = [], []
     for name in (name for name in names if name not in sys.stdlib_module_names):
@@ -38,6 +38,22 @@ def extended(own: Libraries, names: Sequence[str]) -> Libraries:
         preload=(*own.preload, *(PRELOAD.get(name, name) for name in allowed if name not in own.allowed)),
         environment={**ENVIRONMENT, **own.environment},
     )
+
+
+def packages_distributions() -> dict[str, list[str]]:
+    """Like the function in importlib.metadata, which in Python 3.10 misses NumPy and all else without top_level.txt."""
+    from importlib import metadata
+
+    found: dict[str, list[str]] = {}
+    for distribution in metadata.distributions():
+        packages = (distribution.read_text("top_level.txt") or "").split()
+        for file in () if packages else distribution.files or ():
+            if file.suffix == ".py" or (len(file.parts) == 1 and file.suffix in (".so", ".pyd")):
+                packages.append(file.parts[0].partition(".")[0])
+        name = distribution.metadata["Name"]
+        for package in set(packages):
+            found.setdefault(package, []).append(name)
+    return found
 
 
 def _distribution(requirement: str) -> str:

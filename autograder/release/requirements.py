@@ -1,10 +1,10 @@
 """The packages that students install, and those that Gradescope does."""
 
 import sys
-from importlib.metadata import packages_distributions
 
 from autograder.config import Config
 from autograder.harness.text import decode
+from autograder.libraries import packages_distributions
 from autograder.release.rendering import render
 
 NAME = "requirements.txt"
