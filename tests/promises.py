@@ -12,7 +12,7 @@ import msgspec
 from autograder.audit.catalogue import BLOCKS, changed
 from autograder.checks.tasks import TASKS
 from autograder.harness import repair
-from autograder.harness.result import Outcome, Result
+from autograder.harness.result import Result
 from uploads import as_folder
 
 SYNTAX_BREAKS = {
@@ -79,13 +79,9 @@ def public_part(result):
 
 
 def failing_only_hidden(result):
-    """The ids of the checks that pass in public and fail with the hidden seed.
-
-    A check that is not judged does not count, since its mistake has already failed another check.
-    """
-    passed = {verdict.id for verdict in result.verdicts if verdict.passed}
-    failed = [v.id for v in result.verdicts if not v.passed and v.outcome is not Outcome.NOT_JUDGED]
-    return sorted(id for id in failed if id.endswith(".hidden") and id.removesuffix(".hidden") in passed)
+    """The ids of the checks that pass in public and fail with the hidden seed."""
+    failed = {verdict.id for verdict in result.verdicts if not verdict.passed}
+    return sorted(id for id in failed if id.endswith(".hidden") and id.removesuffix(".hidden") not in failed)
 
 
 def run_case(folder, submission, case, seconds=60):
