@@ -97,10 +97,10 @@ class Judge:
             failure = (Failure if check is self.checks[0] else NotJudged)(obstacle)
             return (), failure, failure
         stand_ins = tuple(name for name in self.task.needs if check.isolated or not self._has_passed(name, check))
-        first = self.session.run(check, self.lab(shared, check, stand_ins))
+        first = self._run_once(shared, check, stand_ins)
         if not (first and stand_ins):
             return (), first, first
-        if not (second := self.session.run(check, self.lab(shared, check, ()))):
+        if not (second := self._run_once(shared, check, ())):
             return (), None, None
         if isinstance(first, Crash) and first.from_stand_in:
             second.finding = replace(second.finding, flag=diagnoses.NO_STAND_IN)
@@ -108,6 +108,16 @@ class Judge:
         # If the stand-ins made no difference, the case without them is simpler to read.
         alike = (first.finding.diagnosis, first.finding.detail) == (second.finding.diagnosis, second.finding.detail)
         return stand_ins, first, second if alike else first
+
+    def _run_once(self, shared: Shared, check: Check, stand_ins: tuple[str, ...]) -> Failure | None:
+        """A check that uses no seed is the same as its hidden twin, so one run serves both."""
+        key, earlier = (check.item.path, check.rule, stand_ins), shared.program.unseeded
+        if check.hidden and key in earlier:
+            return earlier[key]
+        failure = self.session.run(check, lab := self.lab(shared, check, stand_ins))
+        if not lab.uses_seed:
+            earlier[key] = failure
+        return failure
 
     def _has_passed(self, task: str, check: Check) -> bool:
         """A public check looks only at public verdicts, so that it goes alike at home."""

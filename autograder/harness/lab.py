@@ -41,7 +41,8 @@ class Lab:
 
     def __init__(self, shared: Shared, task: Task, rule: str, seed: int | None) -> None:
         """The seed is None for a public check."""
-        self.task, self.rule, self.seed = task, rule, seed
+        self.task, self.rule, self._seed = task, rule, seed
+        self.uses_seed = False  # If it stays so, the check's hidden twin would do just the same.
         self.stand_ins: tuple[str, ...] = ()  # The tasks whose code is replaced in this run.
         self.lines: list[str] = []  # What `evaluate` has run so far.
         self.calls = Calls(self)  # Those made through the modules' fixtures.
@@ -72,7 +73,8 @@ class Lab:
 
     def random(self, name: str) -> random.Random:
         """A generator that depends only on this name and, for a hidden check, on the seed in lab.toml."""
-        return random.Random(f"{self.task.name} {name} {self.seed}")
+        self.uses_seed = True
+        return random.Random(f"{self.task.name} {name} {self._seed}")
 
     def run(self, cases: Sequence[Case], *, long: bool = False, fresh: bool = False) -> list[Trace]:
         """Run the cases in one request. The files are loaded anew for each check, and with `fresh` again for these.
@@ -143,7 +145,7 @@ class Lab:
 
     def attach(self, caption: str, png: Any) -> None:
         """Keep a PNG, given as base64, for the feedback. Only the student's own public work is kept."""
-        if self._shared.pictures is not None and self.seed is None and not self.stand_ins:
+        if self._shared.pictures is not None and self._seed is None and not self.stand_ins:
             with suppress(ValueError, TypeError):
                 if (data := base64.b64decode(png)).startswith(b"\x89PNG"):
                     self._shared.pictures[caption] = data

@@ -141,6 +141,11 @@ class Session(Collector):
         finally:
             self._collected.set()
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector:
+        """As a package, the folder would have its __init__.py looked up again for every run of a check."""
+        return pytest.Dir.from_parent(parent, path=path)
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             reason = str(report.longrepr).splitlines()[-1].removeprefix("E").strip()

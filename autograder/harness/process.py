@@ -46,7 +46,8 @@ class Worker:
         self._started, self._megabytes = started, megabytes
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._seconds: float | None = None  # The allowance of the request that is running.
-        self._began = self._cpu_before = self._slept = 0.0
+        self._cpu_before: float | None = None  # Read at the request's first tick, since most requests end sooner.
+        self._began = self._slept = 0.0
         self._stopped_for = ""
         self._last_reply = Reply()
         try:
@@ -89,7 +90,7 @@ class Worker:
     def _request(self, cases: Sequence[Case], seconds: float, variables: Mapping[str, Any]) -> list[Reply]:
         request = encode_request(cases, variables)
         with self._lock:
-            self._began, self._cpu_before, self._slept = time.monotonic(), self._cpu(), 0.0
+            self._began, self._cpu_before, self._slept = time.monotonic(), None, 0.0
             self._seconds = seconds
         with suppress(OSError):  # If it has died, that shows when its reply is read.
             self._started.requests.write(request)
@@ -139,12 +140,6 @@ class Worker:
         except psutil.Error:
             return True
 
-    def _cpu(self) -> float:
-        with suppress(psutil.Error):
-            times = self._process.cpu_times()
-            return float(times.user + times.system)
-        return self._cpu_before
-
     def _watch(self) -> None:
         while not self._closed.wait(TICK):
             with self._lock, suppress(psutil.Error):
@@ -161,7 +156,9 @@ class Worker:
         """Which limit the worker has passed, if any."""
         if self._has_ended():
             return ""
-        cpu, now = self._cpu() - self._cpu_before, time.monotonic()
+        used = sum(self._process.cpu_times()[:2])
+        self._cpu_before = used if self._cpu_before is None else self._cpu_before
+        cpu, now = used - self._cpu_before, time.monotonic()
         if SEES_SLEEP:
             self._slept += TICK * (self._process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE))
         else:

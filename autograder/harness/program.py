@@ -70,13 +70,14 @@ class Program:
         }
         self.notes = list(submission.notes)
         self.connection = Connection(launcher, self.sources)
+        self.unseeded: dict[object, Failure | None] = {}  # How each run of a check that uses no seed has ended.
         self._modules: dict[str, Module] = {}
         self._patch: Patch | None = None
 
     def with_source(self, file: str, source: str) -> "Program":
         """The same submission with another text for one file. The two share their worker and their time."""
         other = copy.copy(self)
-        other.sources, other.notes = self.sources | {file: source}, []
+        other.sources, other.notes, other.unseeded = self.sources | {file: source}, [], {}
         other._modules = {name: module for name, module in self._modules.items() if name != file}
         return other
 

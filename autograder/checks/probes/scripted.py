@@ -2,6 +2,7 @@
 
 import random
 import sys
+from collections import Counter
 from typing import Any
 
 from labtools import points
@@ -20,6 +21,7 @@ def script_runs(variances: dict[int, list[float]]) -> list[dict[str, Any]]:
     Returns a list that gains a record of each run.
     """
     runs: list[dict[str, Any]] = []
+    counts: Counter[int] = Counter()
     theirs = sys.modules["cluster"].Clustering
     number = _Variance if callable(getattr(theirs, "variance", None)) else float
 
@@ -27,15 +29,18 @@ def script_runs(variances: dict[int, list[float]]) -> list[dict[str, Any]]:
         def __init__(self, values: Any, k: int, dist: Any, mean: Any, *, labels: Any = None, settle: bool = True):
             self.k, self._values = k, tuple(values)
             script = variances.get(k, [0.0])
+            if not runs:  # The case may have emptied the list, to start again.
+                counts.clear()
             self._run: dict[str, Any] = {
                 "k": k,
-                "variance": script[sum(run["k"] == k for run in runs) % len(script)],
+                "variance": script[counts[k] % len(script)],
                 "settled": bool(settle),
                 "values": len(self._values),
                 "given_dist_and_mean": (dist, mean) == (given_dist, given_mean),
                 "start": repr(random.random() if labels is None else list(labels)),
             }
             runs.append(self._run)
+            counts[k] += 1
             self._rounds = 0
 
         @property

@@ -11,8 +11,10 @@ import random
 import shutil
 import sys
 from contextlib import suppress
+from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
+from tempfile import gettempdir
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -22,10 +24,10 @@ tools: dict[str, ModuleType] = {}  # The modules of this package that a case may
 namespace: dict[str, Any] = {}  # Where the cases run.
 student_modules: dict[str, list[bytes]] = {}
 _support_modules: dict[str, bytes] = {}
-_allowed: set[str] = set()
+_allowed = set(sys.stdlib_module_names)
 _data_files: list[str] = []
 _seed = random.Random.seed
-_patches: dict[str, CodeType] = {}  # By module: a function that takes the place of the student's own.
+_patches: dict[str, tuple[list[str], CodeType]] = {}  # By module: a function's dotted name, and its new code.
 
 Patch = tuple[str, str, int, str]  # A module, a function's dotted name, the number of its first line, and its new text.
 
@@ -53,7 +55,7 @@ def install(
     for table, content in ((student_modules, student), (_support_modules, support)):
         table.clear()
         table.update(content)  # type: ignore[arg-type]
-    _allowed.update(sys.stdlib_module_names, allowed, student)
+    _allowed.update(allowed, student)
     if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)
     namespace.clear()
@@ -71,19 +73,29 @@ def start_afresh(patch: Patch | None) -> None:
     _seed_generators()
     _patches.clear()
     if patch:
-        module, function, line, text = patch
-        owner, _, name = function.rpartition(".")
-        code = compiled(f"class {owner}:" * bool(owner) + "\n" * (line - 1) + text, f"{module}.py")
-        for step in filter(None, (owner, name)):
-            code = next(inner for inner in code.co_consts if isinstance(inner, CodeType) and inner.co_name == step)
-        _patches[module] = code
+        _patches[patch[0]] = patch[1].split("."), _function_of(patch)
 
 
-def _patched(code: CodeType, new: CodeType) -> CodeType:
-    """The same code, but for the function that has the new one's name and line."""
-    if (code.co_name, code.co_firstlineno) == (new.co_name, new.co_firstlineno):
-        return new
-    inner = (_patched(each, new) if isinstance(each, CodeType) else each for each in code.co_consts)
+@lru_cache(maxsize=4)
+def _statements(codes: tuple[bytes, ...]) -> list[CodeType]:
+    return [marshal.loads(code) for code in codes]
+
+
+@lru_cache(maxsize=1)
+def _function_of(patch: Patch) -> CodeType:
+    module, function, line, text = patch
+    owner, _, name = function.rpartition(".")
+    code = compiled(f"class {owner}:" * bool(owner) + "\n" * (line - 1) + text, f"{module}.py")
+    for step in filter(None, (owner, name)):
+        code = next(inner for inner in code.co_consts if isinstance(inner, CodeType) and inner.co_name == step)
+    return code
+
+
+def _patched(code: CodeType, names: list[str], new: CodeType) -> CodeType:
+    """The same code with a new one for the function that these names lead to, if that begins on the same line."""
+    if not names:
+        return new if code.co_firstlineno == new.co_firstlineno else code
+    inner = [_patched(c, names[1:], new) if getattr(c, "co_name", "") == names[0] else c for c in code.co_consts]
     return code.replace(co_consts=tuple(inner))
 
 
@@ -100,12 +112,11 @@ class _Finder:
         if name in _support_modules:
             exec(marshal.loads(_support_modules[name]), vars(module))
             return
-        module.__file__ = str(Path(f"{name}.py").absolute())
+        module.__file__ = f"{gettempdir()}{os.sep}{name}.py"
         vars(module)["__builtins__"] = {**vars(builtins), "__import__": _import}
-        for statement in student_modules[name]:
+        for code in _statements(tuple(student_modules[name])):
             with suppress(Exception):  # A top-level statement that fails costs nothing by itself.
-                code = marshal.loads(statement)
-                exec(_patched(code, _patches[name]) if name in _patches else code, vars(module))
+                exec(_patched(code, *_patches[name]) if name in _patches else code, vars(module))
 
 
 _finder: Any = _Finder()
@@ -139,8 +150,8 @@ def header(module: str, name: str) -> str:
 
 def _empty_folder() -> None:
     with suppress(OSError, RecursionError):
-        os.chdir(sys.modules["tempfile"].gettempdir())
-        for path in Path().iterdir():
+        os.chdir(gettempdir())
+        for path in map(Path, os.listdir()):  # noqa: PTH208 (Path.iterdir takes ten times as long.)
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 

@@ -163,7 +163,7 @@ def _restore(tree: ast.Module, skeleton: ast.Module, name: str) -> None:
 def _imports(tree: ast.Module) -> list[str]:
     """Every module that the file imports, and everything that it imports from one, as dotted names."""
     names = []
-    for node in ast.walk(tree):
+    for node in authorship.statements_in(tree):
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             names += [prefix + alias.name for alias in node.names]

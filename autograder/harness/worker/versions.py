@@ -34,7 +34,7 @@ def too_new(source: str, tree: ast.Module, version: tuple[int, int]) -> tuple[in
                 return node.lineno, f"{what} needs Python 3.12, and {grader}"  # type: ignore[attr-defined]
     # vermin is slow on a whole file, so it gets one line for each name that the file takes from the standard library.
     names = _library_names(tree)
-    if _first_version([name for _, name in names]) > version:
+    if names and _first_version([name for _, name in names]) > version:
         line, name = next((line, name) for line, name in names if _first_version([name]) > version)
         return line, f"{name} needs Python {'.'.join(map(str, _first_version([name])))}, and {grader}"
     return None

@@ -46,6 +46,7 @@ class Scope:
         self.variables = list(dict.fromkeys(self.parameters + stored))
         names = dict.fromkeys(node.id for node in nodes if isinstance(node, ast.Name))
         self.undefined = [name for name in names if not self.is_defined(name)]
+        self.read_once = [name for name in self.variables if _is_read_once(nodes, name)]
         self.text = "\n".join(map(without_comment, self.lines[self.node.lineno : self.node.end_lineno]))
         self.own_attributes = _attributes(self.values["self"]) if "self" in self.values else []
 
@@ -157,11 +158,16 @@ def _name(scope: Scope, name: str, before: str, after: str) -> Iterator[tuple[st
 
 def _is_only_use(scope: Scope, name: str, after: str) -> bool:
     """Whether this is the one place that reads a result. Another name there would bypass the work, and not mend it."""
-    assignments = [node for node in ast.walk(scope.node) if isinstance(node, ast.Assign)]
+    return name in scope.read_once and not GETS_A_VALUE.match(after) and not scope.error
+
+
+def _is_read_once(nodes: list[ast.AST], name: str) -> bool:
+    """Whether a variable is given a value several times, and is read in only one other place."""
+    assignments = [node for node in nodes if isinstance(node, ast.Assign)]
     updates = [each for each in assignments if any(getattr(target, "id", "") == name for target in each.targets)]
     within_updates = {node for each in updates for node in ast.walk(each)}
-    reads = [node for node in ast.walk(scope.node) if getattr(node, "id", "") == name and node not in within_updates]
-    return len(updates) > 1 and len(reads) == 1 and not GETS_A_VALUE.match(after) and not scope.error
+    reads = [node for node in nodes if getattr(node, "id", "") == name and node not in within_updates]
+    return len(updates) > 1 and len(reads) == 1
 
 
 def _fits(scope: Scope, name: str, after: str) -> bool:
