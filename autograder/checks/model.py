@@ -18,11 +18,12 @@ Clusters = tuple[Values, ...]
 Table = np.ndarray[Any, Any]
 
 STUDENT_FILES = ("cluster.py", "elbow.py", "recolor.py")  # As a worker names them.
+CALLERS = {f"{__package__}.{name}" for name in ("stand_ins", "verify", "calls")}  # These modules may ask for answers.
 
 
 def refuse_student_code(caller: FrameType | None) -> None:
     """Raise if the call comes from student code, unless it comes through a method that a stand-in has replaced."""
-    while caller and caller.f_globals.get("__name__") != f"{__package__}.stand_ins":
+    while caller and caller.f_globals.get("__name__") not in CALLERS:
         if caller.f_code.co_filename in STUDENT_FILES:
             raise RuntimeError("your code may not use the checker's own answers")
         caller = caller.f_back

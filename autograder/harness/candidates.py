@@ -78,6 +78,7 @@ class Sieve:
         self._judge, self._program, self._failed = judge, program, failed
         self._lines = program.readable(judge.task.file).split("\n")
         self._wrong: dict[str, set[str]] = {}  # For each failing case, what wrong code has shown on it.
+        self._runs: dict[str, _Run] = {}  # Those of the present change, by their cases.
         self._later: list[Check] = []  # The checks that survivors went on to fail.
         self._most = STEPS
         self._steps = self._check_runs = self._stopped = 0
@@ -102,12 +103,13 @@ class Sieve:
                 self.past_the_crash.append(change)
                 yield change
                 continue
+            self._runs.clear()
             run = self._run(change, finding.case)
             is_further = not run.crash or (run.crash != original.crash and run.steps > original.steps)
             if original.crash and is_further and not run.endless and change.kind is not Kind.REMOVAL:
                 self.past_the_crash.append(change)
             checks = dict.fromkeys([self._failed.check, *self._later[PARTIAL_REPAIRS:]])
-            if not self._is_wrong(change, finding.case, run) and all(self._passes(change, each) for each in checks):
+            if not self._is_wrong(change) and all(self._passes(change, each) for each in checks):
                 yield change
             self._loaded &= self._program.connection.has_worker
 
@@ -122,8 +124,8 @@ class Sieve:
         if case and change.function and (case in self._wrong or len(self._wrong) < MAX_CASES):
             self._wrong.setdefault(case, set()).add(self._run(change, case).shown)
 
-    def _is_wrong(self, change: Change, first_case: str, first_run: _Run) -> bool:
-        runs = ((case, first_run if case == first_case else self._run(change, case)) for case in self._wrong)
+    def _is_wrong(self, change: Change) -> bool:
+        runs = ((case, self._run(change, case)) for case in self._wrong)
         return any(run.endless or run.shown in self._wrong[case] for case, run in runs)
 
     def _passes(self, change: Change, check: Check) -> bool:
@@ -143,13 +145,15 @@ class Sieve:
         return not failure
 
     def _run(self, change: Change, case: str) -> _Run:
+        if case in self._runs:
+            return self._runs[case]
         self._load()
         try:
             run = _ask(self._program, _Run, "run", case, self._patch(change), self._most)
         except Crash:
             self._stopped, self._loaded = self._stopped + 1, False
             return _Run("", "stopped", True, 0)
-        self._steps += run.steps
+        self._steps, self._runs[case] = self._steps + run.steps, run
         return run
 
     def _load(self) -> None:

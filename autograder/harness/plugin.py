@@ -29,7 +29,7 @@ ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYT
 ARGUMENTS = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--import-mode=importlib"]
 # These only serve a person who watches the run. They take longer than the checks do, and some change the whole process.
 ARGUMENTS += [f"-pno:{name}" for name in ("cacheprovider", "capture", "debugging", "faulthandler", "junitxml")]
-ARGUMENTS += [f"-pno:{name}" for name in ("logging", "pastebin", "stepwise", "terminal")]
+ARGUMENTS += [f"-pno:{name}" for name in ("logging", "pastebin", "setuponly", "setupplan", "stepwise", "terminal")]
 ARGUMENTS += [f"-pno:{name}" for name in ("threadexception", "unraisableexception", "warnings")]
 COMPARED = "<compared>"  # Stands in the message of a failed assertion for two values that are not equal.
 

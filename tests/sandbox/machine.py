@@ -9,6 +9,7 @@ import os
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 ROOT, USER, UNCONFINED = "root without Landlock", "ordinary user with Landlock", "unconfined"
@@ -30,8 +31,9 @@ class Machine:
         self.kind = kind
         self.process = subprocess.Popen([*prefix, *command(kind)], stdin=pipe, stdout=pipe, env=environment)
 
-    def grade(self, submission, *tasks, repair=True):
-        pickle.dump((submission, tasks, repair), self.process.stdin)
+    def grade(self, submission, *tasks, repair=True, earlier=True):
+        """Without `earlier`, the tasks that these need are taken to be right, which saves a worker for each."""
+        pickle.dump((submission, tasks, repair, earlier), self.process.stdin)
         self.process.stdin.flush()
         return pickle.load(self.process.stdout)
 
@@ -72,12 +74,14 @@ def main(kind, *arguments):
     if kind == MACOS:
         macos_route(pytest.MonkeyPatch())
     settings = impatient(config.load(), 0.2)
-    grader = Grader(settings, trust=False)
+    grader, every_task = Grader(settings, trust=False), settings.assignment.tasks
     if kind == UNCONFINED:
         grader.launcher.confinement = None
     with grader, contextlib.suppress(EOFError):
         while True:
-            submission, tasks, repair = pickle.load(sys.stdin.buffer)
+            submission, tasks, repair, earlier = pickle.load(sys.stdin.buffer)
+            table = [task if earlier or task.name not in tasks else replace(task, needs=()) for task in every_task]
+            grader.launcher.assignment = replace(settings.assignment, tasks=tuple(table))
             with contextlib.nullcontext() if repair else without_repair():
                 pickle.dump(settings.scored(grader.grade(submission, tasks)), sys.stdout.buffer)
             sys.stdout.flush()

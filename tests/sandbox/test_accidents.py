@@ -83,7 +83,7 @@ def whole_document(result, config):
 def test_costs_only_its_own_part(machine, config, accident):
     code, diagnosis = IN_A_METHOD[accident]
     later = {} if machine.kind == MACOS else {"recolor": 5}  # A spawned worker is slow to load what it needs.
-    result = machine.grade(changed(variance=code), "variance", *later)
+    result = machine.grade(changed(variance=code), "variance", *later, earlier=False)
     assert part_scores(whole_document(result, config)) == dict.fromkeys(FULL, 0) | later
     assert result.findings[0].diagnosis == diagnosis
 
@@ -144,7 +144,7 @@ with concurrent.futures.ThreadPoolExecutor(2) as pool:
     assert list(pool.map(abs, [-1])) == [1]
 with multiprocessing.pool.ThreadPool(2) as pool:
     assert pool.map(abs, [-1]) == [1]"""
-    result = machine.grade(changed(top=top), "variance")
+    result = machine.grade(changed(top=top), "variance", earlier=False)
     assert (result.score, result.findings) == (10, [])
 
 

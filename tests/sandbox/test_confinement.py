@@ -73,7 +73,8 @@ def test_action_is_stopped(machine, unconfined, tmp_path, action):
                 pid=where.process.pid,
                 port=listener.getsockname()[1],
             )
-            return where.grade(changed(variance=ATTEMPT.format(code)), "variance", repair=False).findings[0].detail
+            result = where.grade(changed(variance=ATTEMPT.format(code)), "variance", repair=False, earlier=False)
+            return result.findings[0].detail
 
     assert "RuntimeError: stopped" in attempt(machine)
     assert (tmp_path / "grades.csv").read_text() == "private"
@@ -109,7 +110,7 @@ if not os.listdir():
 def test_what_one_check_leaves_behind_cannot_fail_another(machine):
     spoiler = "import os\nCLEAN = not os.listdir()\nopen('used', 'w').close()"
     spoilt = changed(top=spoiler, change=["return sum(squares)", "return CLEAN * sum(squares)"])
-    assert machine.grade(spoilt, "variance").score == 10
+    assert machine.grade(spoilt, "variance", earlier=False).score == 10
 
 
 def test_a_worker_serves_one_task_and_its_hidden_checks_last(machine):
@@ -192,7 +193,7 @@ def test_nothing_hidden_reaches_students(machine, config):
     # It is right for small clusterings, so that the checks go on from their example to the data that they draw.
     right = "squares = [self._dist(v, at) ** 2 for at, own in zip(self._labels, self._clusters) for v in own]"
     small = f"{right}\nif len(squares) < 6: return sum(squares) / max(1, len(squares))"
-    result = machine.grade(changed(variance=f"{small}\n{show}"), "variance")
+    result = machine.grade(changed(variance=f"{small}\n{show}"), "variance", earlier=False)
     seen = {hidden: set() for hidden in (False, True)}
     for verdict in (verdict for verdict in result.verdicts if verdict.finding):
         seen[verdict.hidden] |= {*verdict.finding.detail.splitlines(), *verdict.finding.case.splitlines()}

@@ -70,7 +70,7 @@ def small_disk(request, tmp_path):
 def test_a_full_disk_is_a_fault_unless_the_submission_filled_it(small_disk):
     machine, disk = small_disk
     for code in DISK_HOGS.values():
-        result = machine.grade(changed(variance=code), "variance")
+        result = machine.grade(changed(variance=code), "variance", earlier=False)
         assert (result.score, result.faulty) == (0, False)
     (disk / "filler").write_bytes(bytes(60 * 2**20))
     assert reason(machine.grade(changed(), "map")).startswith("the temporary disk is nearly full")

@@ -31,6 +31,12 @@ def _clear(rng: Random, k: int, answer: int, space: Space = POINTS, dimensions: 
             return asking(labels, value, space)
 
 
+def _depends_on_dist(case: Scenario) -> bool:
+    """Whether city blocks give another answer than straight lines, or a tie."""
+    is_clear = model.is_clear(BLOCKS, (case.steps[-1][1],), case.labels)
+    return not is_clear or _answer(case, POINTS) != _answer(case, BLOCKS)
+
+
 def _tells_distances_apart(rng: Random, space: Space) -> Scenario:
     return until(lambda case: _answer(case, POINTS) != _answer(case, BLOCKS), lambda: _clear(rng, 3, 1, space))
 
@@ -68,7 +74,7 @@ def extreme_distances(rng: Random) -> list[Scenario]:
         cases.append(asking([(x + offset, y) for offset in offsets], (x, y)))
     for factor in (1e3, 1e-3, 1e7, 1e-7, 1e20, 1e-14, 1e110):
         for answer in (0, 1):
-            case = _clear(rng, 2, answer)
+            case = until(lambda case: not _depends_on_dist(case), partial(_clear, rng, 2, answer))
             cases.append(asking(scaled(case.labels, factor), scaled(case.steps[0][1], factor)))
     near = rng.randint(1, 9)
     return [*cases, asking([(near + 1e-12, 0), (-near, 0)], (0, 0)), asking([(-near, 0), (near + 1e-12, 0)], (0, 0))]
@@ -90,6 +96,7 @@ def moving_labels(rng: Random) -> list[Scenario]:
         value, both = case.steps[-1][1], (case.labels, states(case)[-1][1])
         rows = [sorted(model.distances(POINTS, (value,), labels)[0]) for labels in both]
         clear = all(row[0] > 0 and row[1] - row[0] >= 1 for row in rows)
+        clear &= not any(_depends_on_dist(asking(labels, value)) for labels in both)
         return clear and len({model.owners(POINTS, (value,), labels) for labels in both}) == 2
 
     first = assigned([(0, 0), (10, 0)], [[(20, 0)], [(4, 0)]], ("map", (1, 0)), ("relabel",), ("map", (1, 0)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from random import Random
 
 from autograder.checks import model
@@ -37,11 +38,22 @@ def _counts(case: Scenario) -> list[int]:
     return [model.regrouped(case.space, *state)[1] for name, *state in states(case) if name == "recluster"]
 
 
+def _neighbours_move(case: Scenario) -> bool:
+    _, labels, clusters = states(case)[-2]
+    moves = zip(model.places(clusters), model.owners(case.space, model.flat(clusters), labels), strict=True)
+    return any(old == next_old and old not in (new, next_new) for (old, new), (next_old, next_new) in pairwise(moves))
+
+
 def _with_moves(make: Callable[[], Scenario], least: int = 1) -> Scenario:
-    """A case without ties or empty clusters, in which some values move and some stay."""
+    """A case without ties or empty clusters, in which some values move and some stay.
+
+    If several must move, two of them are neighbours in a cluster. Code that skips one then fails alike for any seed.
+    """
 
     def accept(case: Scenario) -> bool:
-        return is_plain(case) and least <= _counts(case)[0] < len(model.flat(states(case)[-1][2]))
+        if least > 1 and not _neighbours_move(case):
+            return False
+        return least <= _counts(case)[0] < len(model.flat(states(case)[-1][2])) and is_plain(case)
 
     return until(accept, make)
 

@@ -1,6 +1,7 @@
 """Cases for task 5."""
 
 from collections.abc import Callable
+from math import cos, pi, sin
 from random import Random
 
 from autograder.checks import model
@@ -71,4 +72,7 @@ def random_starts(rng: Random) -> list[Scenario]:
     data = values(rng, 12)
     chosen = [(data[:3], 1), (data[:3], 3), ((data[0],) * 4, 2), (data[:8], 2), (data + data[:3], 3), (data, 4)]
     chosen += [(values(rng, 20), 3) for _ in range(3)]  # Smaller data often settles in a round or two.
-    return [settling(some, some[:k])._replace(drawn=rng.randint(1, 99)) for some, k in chosen]
+    cases = [settling(some, some[:k])._replace(drawn=rng.randint(1, 99)) for some, k in chosen]
+    # On an oval the border turns slowly, so code that stops early fails here, and not only by a hidden draw's luck.
+    oval = tuple((round(12 * cos(pi * step / 12)), round(10 * sin(pi * step / 12))) for step in range(24))
+    return cases + [settling(oval, oval[:2])._replace(drawn=seed) for seed in (1, 2, 10)]
