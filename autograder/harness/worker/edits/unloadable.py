@@ -87,9 +87,12 @@ def _candidates(lines: list[str], function: Function, rows: list[int]) -> Iterat
         {leading_space(lines[row]) + more for row in rows for more in ("", step)}, key=lambda m: (len(m), m)
     )
     code = _outside_docstrings(lines, list(range(function.start, function.end)))
-    unbalanced = sum((token.text in "([{") - (token.text in ")]}") for row in code for token in tokens(lines, row))
+    opened = {row: sum((token.text in "([{") - (token.text in ")]}") for token in tokens(lines, row)) for row in code}
     for row in rows:
-        yield from _in_line(lines, row, unbalanced)
+        changes = _in_line(lines, row, sum(opened.values()))
+        # A line that is a whole statement can be wrong only by its keyword, as `break` outside a loop is.
+        is_whole = not sum(opened[above] for above in opened if above < row) and _is_statement(lines[row])
+        yield from (change for change in changes if change.kind is Kind.KEYWORD or not is_whole)
     for row in rows:
         old = leading_space(lines[row])
         ends = {row + 1, *(layout.block_end(lines, row, function.end, ends) for ends in (int.__le__, int.__lt__))}
@@ -98,6 +101,14 @@ def _candidates(lines: list[str], function: Function, rows: list[int]) -> Iterat
                 new = [line and margin + line.removeprefix(old) for line in lines[row:end]]
                 yield Change(Kind.INDENTATION, row + 1, row, end, new)
         yield Change(Kind.REMOVAL, row + 1, row, row + 1, [])
+
+
+def _is_statement(line: str) -> bool:
+    code = line.strip()
+    try:
+        return bool(ast.parse(code + " pass" * code.endswith(":")).body)
+    except (SyntaxError, ValueError):
+        return False
 
 
 def _in_line(lines: list[str], row: int, unbalanced: int) -> Iterator[Change]:
