@@ -45,8 +45,9 @@ class Connection:
             raise GraderFault("there is no worker to run the cases")
         if self._seconds_used > OWN_SECONDS:
             raise Failure(diagnoses.TOO_SLOW.finding(f"Your code had used its {OWN_SECONDS} seconds before this."))
+        before = self._worker.seconds_used
         replies = self._worker.run(cases, time_factor * self._assignment.settings.seconds, variables)
-        self._seconds_used += self._worker.seconds_used
+        self._seconds_used += self._worker.seconds_used - before
         return replies
 
     def call(self, step: str, time_factor: float, **variables: Any) -> Any:

@@ -41,7 +41,7 @@ class Worker:
     def __init__(self, started: Started, megabytes: int) -> None:
         self.alive = True
         self.deadline = float("inf")  # On the monotonic clock. Passing it is the machine's fault.
-        self.seconds_used = 0.0  # By the last request.
+        self.seconds_used = 0.0  # In all, as far as it has been measured.
         self._fault: MachineFault | None = None  # The watching thread leaves it here for `run` to raise.
         self._started, self._megabytes = started, megabytes
         self._lock, self._closed = threading.Lock(), threading.Event()
@@ -53,6 +53,7 @@ class Worker:
         try:
             self._process = psutil.Process(started.pid)
             self._most_memory = self._process.memory_info().rss + (megabytes + SHARED_MEGABYTES) * MEGABYTE
+            self._cpu_seen = self._cpu()
             threading.Thread(target=self._watch, daemon=True).start()
         except (psutil.Error, OSError, RuntimeError) as error:
             self.close()
@@ -60,7 +61,6 @@ class Worker:
 
     def run(self, cases: Sequence[Case], seconds: float, variables: Mapping[str, Any] | None = None) -> list[Reply]:
         """A reply for each case. If the worker is lost on the way, or was lost before, the last reply says why."""
-        self.seconds_used = 0.0
         try:
             replies = self._request(cases, seconds, variables or {}) if self.alive else [self._last_reply]
         except (MachineFault, OSError, MemoryError) as error:
@@ -140,6 +140,10 @@ class Worker:
         except psutil.Error:
             return True
 
+    def _cpu(self) -> float:
+        times = self._process.cpu_times()
+        return float(times.user + times.system)
+
     def _watch(self) -> None:
         while not self._closed.wait(TICK):
             with self._lock, suppress(psutil.Error):
@@ -156,14 +160,15 @@ class Worker:
         """Which limit the worker has passed, if any."""
         if self._has_ended():
             return ""
-        used = sum(self._process.cpu_times()[:2])
-        self._cpu_before = used if self._cpu_before is None else self._cpu_before
-        cpu, now = used - self._cpu_before, time.monotonic()
+        counted, now = self._cpu_seen + self._slept, time.monotonic()
+        self._cpu_seen = self._cpu()
+        self._cpu_before = self._cpu_seen if self._cpu_before is None else self._cpu_before
+        cpu = self._cpu_seen - self._cpu_before
         if SEES_SLEEP:
             self._slept += TICK * (self._process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE))
         else:
             self._slept = max(0.0, now - self._began - 3 - 4 * seconds)  # Only a long wait counts.
-        self.seconds_used = cpu + self._slept
+        self.seconds_used += self._cpu_seen + self._slept - counted
         size, files = quota.usage(self._started.folder)
         if size > 2 * quota.MAX_BYTES or files >= 2 * quota.MAX_FILES:
             return "FolderFull"
@@ -172,7 +177,7 @@ class Worker:
         if self._process.memory_info().rss > self._most_memory:
             return "MemoryError"
         self.check_machine(())
-        if self.seconds_used > seconds:
+        if cpu + self._slept > seconds:
             return "Asleep" if self._slept > cpu else "Overtime"
         if now > self.deadline:
             raise MachineFault("the machine was too busy to finish in time")

@@ -188,6 +188,14 @@ def test_no_hidden_data_reaches_a_repair(small):
     assert secret not in repr(visible)
 
 
+def test_only_a_check_that_uses_the_seed_runs_again_as_its_hidden_twin(small):
+    counting = "import string\nstring.calls = getattr(string, 'calls', 0) + 1\nraise ValueError(string.calls)"
+    verdicts = small.grade(sums(counting), ["add"]).verdicts
+    calls = {verdict.id: verdict.finding.detail.split("\n")[0][-1] for verdict in verdicts}
+    public = {"add.short": "1", "add.one": "2", "add.any": "3"}
+    assert calls == public | {"add.short.hidden": "1", "add.one.hidden": "2", "add.any.hidden": "4"}
+
+
 @pytest.mark.parametrize("indent", ["\t", "  "])
 def test_a_syntax_error_costs_the_same_however_the_file_is_indented(small, indent):
     result = graded(small, sums(LOOP.replace("for number", "for number number"), indent=indent))

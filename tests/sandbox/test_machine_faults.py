@@ -190,6 +190,14 @@ def test_slow_code_runs_out_of_its_own_time(grader, monkeypatch):
     assert "too slow in all" in [flag.name for flag in result.flags]
 
 
+def test_requests_that_end_within_a_tick_add_up(config):
+    spin = "import time\nend = time.process_time() + 0.005\nwhile time.process_time() < end: pass"
+    with closing(launcher.Launcher(config.assignment, None)) as workers, closing(workers.start(False)) as worker:
+        for _ in range(80):
+            worker.run([(spin,)], 5)
+        assert worker.seconds_used > 0.2
+
+
 def test_a_broken_installation_is_not_blamed_on_the_sandbox(grader, monkeypatch, tmp_path):
     monkeypatch.setitem(launcher.ENVIRONMENT, "PYTHONHOME", str(tmp_path))
     assert reason(grader.grade(changed(), ["map"])).startswith("a worker could not start")
