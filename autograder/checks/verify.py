@@ -60,6 +60,10 @@ class Method:
         calls = _judged([call for call in self._calls(lab, families) if not call.crash], rule)
         if any(call.failure for call in calls):
             raise self._failure(calls, rule, _cause(mistakes, calls))
+        # Another task's mistake can spoil the very calls that broke this rule with stand-ins, and so hide that.
+        if lab.overrules and any(call.failure for call in _judged(calls, self.rule)):
+            with lab.precondition():
+                raise self._failure(calls, self.rule, None)
         if not _are_mostly_right(self.plain_calls(lab)):
             self.require_plain(lab)
 

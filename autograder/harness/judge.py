@@ -100,21 +100,26 @@ class Judge:
         first = self._run_once(shared, check, stand_ins)
         if not (first and stand_ins):
             return (), first, first
-        if not (second := self._run_once(shared, check, ())):
+        no_stand_in_fits = isinstance(first, Crash) and first.from_stand_in
+        if not (second := self._run_once(shared, check, (), overrules=not no_stand_in_fits)):
             return (), None, None
-        if isinstance(first, Crash) and first.from_stand_in:
+        if no_stand_in_fits:
             second.finding = replace(second.finding, flag=diagnoses.NO_STAND_IN)
             return (), second, second
         # If the stand-ins made no difference, the case without them is simpler to read.
         alike = (first.finding.diagnosis, first.finding.detail) == (second.finding.diagnosis, second.finding.detail)
         return stand_ins, first, second if alike else first
 
-    def _run_once(self, shared: Shared, check: Check, stand_ins: tuple[str, ...]) -> Failure | None:
+    def _run_once(
+        self, shared: Shared, check: Check, stand_ins: tuple[str, ...], overrules: bool = False
+    ) -> Failure | None:
         """A check that uses no seed is the same as its hidden twin, so one run serves both."""
-        key, earlier = (check.item.path, check.rule, stand_ins), shared.program.unseeded
+        key, earlier = (check.item.path, check.rule, stand_ins, overrules), shared.program.unseeded
         if check.hidden and key in earlier:
             return earlier[key]
-        failure = self.session.run(check, lab := self.lab(shared, check, stand_ins))
+        lab = self.lab(shared, check, stand_ins)
+        lab.overrules = overrules
+        failure = self.session.run(check, lab)
         if not lab.uses_seed:
             earlier[key] = failure
         return failure

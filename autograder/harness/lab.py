@@ -44,6 +44,7 @@ class Lab:
         self.task, self.rule, self._seed = task, rule, seed
         self.uses_seed = False  # If it stays so, the check's hidden twin would do just the same.
         self.stand_ins: tuple[str, ...] = ()  # The tasks whose code is replaced in this run.
+        self.overrules = False  # Whether a pass in this run would take the place of a failure with stand-ins.
         self.lines: list[str] = []  # What `evaluate` has run so far.
         self.calls = Calls(self)  # Those made through the modules' fixtures.
         self._shared, self._program = shared, shared.program

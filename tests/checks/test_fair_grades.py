@@ -148,6 +148,7 @@ def test_one_mistake_does_not_hide_another(judge, names, causes):
         ("settles although settle is False", "the old state is an alias, and is emptied"),
         ("given labels ignored if there are values", "stops when any label is still"),
         ("skips a zero distance", "compares indices with is"),
+        ("remembers its answers in the class", "counts by looking values up"),
     ],
 )
 def test_mistakes_that_meet_in_one_call_cost_and_say_what_they_do_alone(judge, names):
