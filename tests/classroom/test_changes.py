@@ -3,6 +3,8 @@
 import pytest
 
 from autograder.errors import LabError
+from autograder.grading import pool
+from autograder.grading.grader import fault
 
 CLASS = {"ann/cluster.py": "# right", "bo/cluster.py": "# fail map"}
 
@@ -57,6 +59,15 @@ def test_a_misspelt_waiver_stops_the_run_and_changes_no_grade(classroom):
     with pytest.raises(LabError, match=r"did you mean map\.works"):
         classroom.run(toml='waive = ["map.work"]')
     assert classroom.column("total") == {"ann": "100", "bo": "55"}
+
+
+def test_a_misspelt_waiver_is_found_even_if_the_grader_fails_on_the_new_work(classroom, monkeypatch):
+    classroom.run({"ann/cluster.py": "# right"})
+    before = classroom.gradebook
+    monkeypatch.setattr(pool, "grade_all", lambda jobs, *_, **__: ((key, fault("It broke.")) for key, _ in jobs))
+    with pytest.raises(LabError, match="waive names"):
+        classroom.run({"bo/cluster.py": "# new"}, toml='waive = ["map.work"]')
+    assert classroom.gradebook == before
 
 
 def test_a_waiver_before_marking_is_finished(classroom):

@@ -1,13 +1,17 @@
 """The output folder: its lock, its state, which file is whose, and what must not be overwritten."""
 
 import hashlib
+import io
 import itertools
+import pickle
 import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, TypeVar, cast
 
 import filelock
 import msgspec
@@ -31,6 +35,8 @@ PRIVATE = ".grading"
 REGISTER = f"{PRIVATE}/register.json"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
+T = TypeVar("T")
+
 
 @contextmanager
 def opened(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> Iterator["OutputFolder"]:
@@ -43,8 +49,8 @@ def opened(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> I
     except filelock.Timeout as error:
         raise LabError(f"Another run is writing to {path}. Run this again when it has ended.") from error
     try:
-        with held:
-            yield OutputFolder(path)
+        with held, TemporaryFile(dir=path / PRIVATE) as spool:
+            yield OutputFolder(path, spool)
     finally:
         if not had_class and not (path / REGISTER).exists():
             shutil.rmtree(path / PRIVATE if was_there else path, ignore_errors=True)
@@ -69,8 +75,8 @@ def _check_place(path: Path, download: Path | None, other_inputs: Sequence[Path]
 
 
 class OutputFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, spool: IO[bytes]) -> None:
+        self.path, self._spool = path, spool
         self.state = self._read_state()
         self.store = FileStore(path / PRIVATE / "files")
         self.results = path / PRIVATE / "results"
@@ -106,9 +112,19 @@ class OutputFolder:
         """Return where to write a report until it is published."""
         return self.scratch / Path(report).name
 
-    def card(self, name: str) -> Path:
-        """Return where a piece of marking.html waits until the page is put together."""
-        return self.scratch / f"card-{name}.json"
+    def set_aside(self, value: T) -> Callable[[], T]:
+        """Keep a value on disk until this run ends, so that a large class takes no more memory than a small one.
+
+        Return a function that reads it back.
+        """
+        place = self._spool.seek(0, io.SEEK_END)
+        pickle.dump(value, self._spool)
+
+        def read_back() -> T:
+            self._spool.seek(place)
+            return cast(T, pickle.load(self._spool))
+
+        return read_back
 
     def copy_for_staff(self, name: str, files: Mapping[str, bytes], all_names: Iterable[str]) -> None:
         """Copy the graded files. A group has one copy, or a similarity tool would match it with itself."""

@@ -4,9 +4,10 @@ Attempts that do not count are graded too, so that a change to the late policy n
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import msgspec
@@ -35,6 +36,14 @@ class SavedResult(msgspec.Struct, frozen=True):
     work: work.Work
 
 
+class Gathered(NamedTuple):
+    """What was picked out of one attempt's uploads. Unpacking them is slow, so a run does it once."""
+
+    read: Callable[[], tuple[Submission, intake.Listed]]
+    digest: str  # A hash of the graded files, whatever they came in.
+    result_path: Path
+
+
 def uploads_of(attempts: Sequence[Attempt]) -> list[Uploads]:
     """Return what is graded for each of one student's attempts."""
     return [
@@ -52,31 +61,34 @@ class Results:
         # A saved result also holds what the evidence package makes of the student's code.
         code = b"".join(path.read_bytes() for path in paths.files_under(Path(evidence.__file__).parent))
         self._version = self.fingerprint.encode() + hashlib.sha256(code).digest()
-        self._paths: dict[Uploads, Path] = {}
-        self.digests: dict[Uploads, str] = {}  # Each is a hash of the graded files, whatever they came in.
+        self.gathered: dict[Uploads, Gathered] = {}
 
     def gather(self, uploads: Uploads) -> tuple[Submission, intake.Listed]:
         entries = latest_first([self._folder.store.entries(upload) for upload in uploads])
         return intake.gather_and_list(entries, self._config.assignment, resubmitted=len(uploads) > 1)
 
     def load(self, uploads: Uploads) -> SavedResult:
-        return msgspec.json.decode(self._paths[uploads].read_bytes(), type=SavedResult)
+        return msgspec.json.decode(self.gathered[uploads].result_path.read_bytes(), type=SavedResult)
 
     def grade(self, wanted: Sequence[Uploads], *, trust: bool, private: Sequence[Path]) -> None:
         """Make sure that each of these has a result. Equal submissions share one."""
         for uploads in progress.bar(dict.fromkeys(wanted), len(set(wanted)), "Reading"):
-            submission = self.gather(uploads)[0]
+            submission, listed = self.gather(uploads)
             name = hashlib.sha256(self._version + submission.digest().encode()).hexdigest()
-            self._paths[uploads] = self._folder.results / f"{name}.json"
-            self.digests[uploads] = Submission(submission.files).digest()
-        distinct = {path: uploads for uploads, path in self._paths.items()}
-        to_grade = [uploads for uploads in distinct.values() if not self._is_saved(uploads)]
-        if reused := len(distinct) - len(to_grade):
-            click.echo(f"{counted(reused, 'submission')} already graded, {len(to_grade)} to grade.")
+            self.gathered[uploads] = Gathered(
+                self._folder.set_aside((submission, listed)),
+                Submission(submission.files).digest(),
+                self._folder.results / f"{name}.json",
+            )
+        distinct = {each.result_path: uploads for uploads, each in self.gathered.items()}.values()
+        saved = dict.fromkeys(filter(self._is_saved, distinct))
+        to_grade = [uploads for uploads in distinct if uploads not in saved]
+        if saved:
+            click.echo(f"{counted(len(saved), 'submission')} already graded, {len(to_grade)} to grade.")
+            # A misspelt waiver must stop the run before any report is withdrawn.
+            self._config.scored(self.load(next(iter(saved))).result)
         if to_grade:
             self._grade(to_grade, trust, private)
-        elif wanted:  # A misspelt waiver must stop the run before any report is withdrawn.
-            self._config.scored(self.load(wanted[0]).result)
 
     def _is_saved(self, uploads: Uploads) -> bool:
         try:
@@ -85,19 +97,15 @@ class Results:
             return False
 
     def _grade(self, to_grade: Sequence[Uploads], trust: bool, private: Sequence[Path]) -> None:
-        being_graded: dict[Uploads, Submission] = {}
-
-        def jobs() -> Iterator[tuple[Uploads, Submission]]:
-            for uploads in to_grade:
-                being_graded[uploads] = self.gather(uploads)[0]
-                yield uploads, being_graded[uploads]
-
-        with closing(pool.grade_all(jobs(), self._config, trust=trust, pictures=True, private=private)) as done:
+        jobs = ((uploads, self.gathered[uploads].read()[0]) for uploads in to_grade)
+        with closing(pool.grade_all(jobs, self._config, trust=trust, pictures=True, private=private)) as done:
             for uploads, result in progress.shown(done, len(to_grade), "Grading"):
-                own = work.examine(being_graded.pop(uploads), self._config.assignment)
-                write(self._paths[uploads], msgspec.json.encode(SavedResult(result, own)))
-                self._config.scored(result)  # This refuses a misspelt waiver now, and not after the whole class.
+                gathered = self.gathered[uploads]
+                own = work.examine(gathered.read()[0], self._config.assignment)
+                write(gathered.result_path, msgspec.json.encode(SavedResult(result, own)))
+                if self._config.waive:
+                    self._config.scored(result)  # This refuses a misspelt waiver now, and not after the whole class.
 
     def delete_others(self) -> None:
-        for path in set(self._folder.results.glob("*")) - set(self._paths.values()):
+        for path in set(self._folder.results.glob("*")) - {each.result_path for each in self.gathered.values()}:
             path.unlink()

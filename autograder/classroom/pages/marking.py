@@ -22,7 +22,7 @@ CONTEXT = 2  # The lines that are shown above a flagged task's own.
 Json = dict[str, Any]
 
 
-def card(graded: GradedWork, config: Config) -> bytes:
+def card(graded: GradedWork, config: Config) -> str:
     """Return what a marker reads. It is HTML inside JSON, so that the browser parses only the card that is shown."""
     result, work = graded.result, graded.work
     every = [] if result.faulty else tasks.reports(result, work, config.assignment)
@@ -53,7 +53,7 @@ def card(graded: GradedWork, config: Config) -> bytes:
         ],
         excerpts=excerpts,
     )
-    return rendering.json_in_script(html).encode()
+    return rendering.json_in_script(html)
 
 
 def _code_of(report: TaskReport, sources: dict[str, Source]) -> Iterator[tuple[str, Markup]]:
@@ -123,7 +123,7 @@ def _value(marks: Sequence[Mark], work: str) -> Json:
 def write(
     path: Path,
     entries: Sequence[Json],
-    cards: Iterable[Path],
+    cards: Iterable[str],
     *,
     class_id: str,
     enrolled: int,
@@ -154,5 +154,4 @@ def write(
         "subjects": subjects,
         "entries": entries,
     }
-    html = (Markup(card.read_text("utf-8")) for card in cards)
-    rendering.write(path, "marking.html", config=config, tasks=worth, data=data, cards=html)
+    rendering.write(path, "marking.html", config=config, tasks=worth, data=data, cards=map(Markup, cards))

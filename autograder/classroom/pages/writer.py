@@ -1,6 +1,6 @@
 """Writes each student's pages as their work comes by, and at the end the pages about the whole class."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from autograder.classroom.folder.output import FEEDBACK, INDEX, MARKING, RESULTS, OutputFolder, write
 from autograder.classroom.marks.records import ClassMarks
@@ -18,6 +18,7 @@ class PageWriter:
         self._folder, self._config, self._marks = folder, config, marks
         self._tally = Tally(config)
         self._entries: dict[str, marking.Json] = {}  # By the work's name.
+        self._cards: dict[str, Callable[[], str]] = {}
 
     def add(self, graded: GradedWork) -> None:
         out, pages = self._folder.path, Pages(graded, self._config)
@@ -27,7 +28,7 @@ class PageWriter:
             write(out / grade.folder / FEEDBACK, pages.for_student(grade))
             write(out / grade.staff_page, pages.for_staff(grade))
             self._tally.add(grade, graded.result)
-        self._folder.card(graded.name).write_bytes(marking.card(graded, self._config))
+        self._cards[graded.name] = self._folder.set_aside(marking.card(graded, self._config))
         self._entries[graded.name] = marking.entry(graded)
 
     def shared(self, graded: GradedWork, name: str, all_known: bool) -> bytes:
@@ -50,7 +51,7 @@ class PageWriter:
         marking.write(
             folder.draft(MARKING),
             [self._entries[name] for name in names],
-            map(folder.card, names),
+            (self._cards[name]() for name in names),
             class_id=folder.state.class_id,
             enrolled=len(folder.state.folders),
             marks=self._marks,

@@ -125,7 +125,8 @@ class ClassGrades:
 
     def _graded_work(self, team: Sequence[_Candidate], copying: Mapping[Flag, str], results: Results) -> GradedWork:
         config, uploads = self._config, team[0].uploads
-        saved, digest, (submission, listed) = results.load(uploads), results.digests[uploads], results.gather(uploads)
+        saved, gathered = results.load(uploads), results.gathered[uploads]
+        digest, (submission, listed) = gathered.digest, gathered.read()
         result = config.scored(saved.result)
         raised = {finding.flag: finding.detail for finding in reversed(result.findings) if finding.flag} | dict(copying)
         grades = [self._completed(self._grade(each, result), each, digest, raised) for each in team]
