@@ -109,13 +109,12 @@ def _write_class(folder: OutputFolder, course: _Class, results: Results, sources
     pages, names = PageWriter(folder, config, course.marks), set()
     with course.feedback.opened() as archive:
         for graded in course.grades.works(results):
-            pages.add(graded)
-            course.feedback.add(archive, graded, pages)
+            course.feedback.add(archive, graded, pages.add(graded))
             names.add(graded.name)
     grades = course.grades.grades
     folder.remove_other_pages({Path(grade.folder).name for grade in grades}, names)
 
-    run = changes.saved_run(course.grades.totals, results.fingerprint, config, own_settings=bool(state.settings))
+    run = changes.saved_run(grades, results.fingerprint, config, own_settings=bool(state.settings))
     warnings = summary.warnings(grades, state.last_run, run, config) | course.timing.warnings
     warnings |= files.draft_grades(folder, grades, course.column, config.title)
     warnings |= {**course.feedback.warnings, **course.marks.warnings}

@@ -3,7 +3,7 @@
 from autograder.classroom.marks.records import CHANGED_SINCE_MARKING
 from autograder.grading import intake
 from autograder.harness import diagnoses
-from autograder.harness.result import Flag
+from autograder.harness.result import Flag, Result
 
 NOT_ON_LIST = Flag(
     "not on the class list",
@@ -53,6 +53,15 @@ _ORDER = [
 def named(name: str) -> Flag:
     """Return one of the flags that a download can raise. The output folder keeps only their names."""
     return next(flag for flag in (LATE, UNCERTAIN_MATCH, GROUP_UNKNOWN) if flag.name == name)
+
+
+def tasks_by_flag(result: Result) -> dict[Flag, list[str]]:
+    """Return the tasks whose points would deal with each of the checks' flags. No points deal with copying."""
+    tasks: dict[Flag, dict[str, None]] = {}
+    for verdict in result.verdicts if not result.faulty else ():
+        if verdict.finding and verdict.finding.flag and verdict.finding.flag != diagnoses.BORROWED.flag:
+            tasks.setdefault(verdict.finding.flag, {})[verdict.task] = None
+    return {flag: list(names) for flag, names in tasks.items()}
 
 
 def urgency(flag: Flag) -> tuple[int, str]:

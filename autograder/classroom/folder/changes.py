@@ -1,12 +1,12 @@
 """changes.csv: whose total differs from the last run's, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from autograder.classroom.folder.state import SavedRun, SavedTotal
-from autograder.classroom.totals.grades import Grade, GradedWork, points, worth
+from autograder.classroom.totals.grades import Grade, points, worth
 from autograder.config import Config
 
 ADJUSTMENT, LATE_PENALTY, FINAL = "adjustment", "late penalty", "final"
@@ -19,7 +19,7 @@ class Change(NamedTuple):
     why: str
 
 
-def saved_total(grade: Grade, graded: GradedWork | None = None, waived: tuple[str, ...] = ()) -> SavedTotal:
+def _saved_total(grade: Grade) -> SavedTotal:
     figures = {**(grade.parts or {}), **grade.manual, ADJUSTMENT: grade.adjustment, LATE_PENALTY: grade.late_penalty}
     return SavedTotal(
         grade.label,
@@ -27,18 +27,19 @@ def saved_total(grade: Grade, graded: GradedWork | None = None, waived: tuple[st
         figures | ({} if grade.marks.final is None else {FINAL: grade.marks.final}),
         so_far=grade.so_far,
         uploaded=grade.scaled,
-        from_checks=graded.result.score if graded and not graded.result.faulty else None,
-        work=graded.digest if graded else "",
+        from_checks=grade.from_checks,
+        work=grade.marks.work,
         attempt=grade.attempt,
         attempts=grade.attempts,
-        waived=waived,
+        waived=grade.waived,
     )
 
 
-def saved_run(totals: dict[str, SavedTotal], checks: str, config: Config, *, own_settings: bool) -> SavedRun:
+def saved_run(grades: Sequence[Grade], checks: str, config: Config, *, own_settings: bool) -> SavedRun:
     policy = {name: getattr(config, name) for name in ("due", "timezone", "attempt", "out_of")}
     policy |= msgspec.structs.asdict(config.late)
     as_text = {name: str(value) for name, value in policy.items()}
+    totals = {grade.student.key: _saved_total(grade) for grade in grades}
     return SavedRun(totals, checks, worth(config), as_text, config.title if own_settings else "")
 
 

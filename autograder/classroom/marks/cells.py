@@ -7,16 +7,14 @@ from dataclasses import replace
 from autograder.classroom import table, times
 from autograder.classroom.marks.marks_file import Row, heading
 from autograder.classroom.marks.records import Kind, Mark
+from autograder.classroom.totals.grades import max_total, task_worth
 from autograder.config import Config
-from autograder.harness.scoring import task_points
 
 
 class CellReader:
     def __init__(self, config: Config) -> None:
-        assignment = config.assignment
         self._config, self._manual, self._rubrics = config, config.manual, config.rubrics
-        self._tasks = {task.name: task_points(task, assignment) for task in assignment.tasks}
-        self._most = sum(self._tasks.values()) + sum(self._manual.values())
+        self._tasks, self._most = task_worth(config), max_total(config)
 
     def marks(self, row: Row) -> list[Mark]:
         marker, work = row.cells["marker"], row.cells["marked work"].rpartition(" ")[2] or None

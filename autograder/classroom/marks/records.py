@@ -94,9 +94,10 @@ class StudentMarks:
 
     def part_scores(self, result: Result) -> dict[str, float]:
         """Return each part's score, with the points that staff have set for a task in place of its own."""
-        scores, parts = result.part_scores, {verdict.task: verdict.part for verdict in result.verdicts}
+        scores = result.part_scores
         for task, points in self.tasks.items():
-            scores[parts[task]] = round(scores[parts[task]] - result.task_scores[task] + points, 2)
+            part = next(verdict.part for verdict in result.verdicts if verdict.task == task)
+            scores[part] = round(scores[part] - result.task_scores[task] + points, 2)
         return scores
 
     def for_work(self, digest: str, first_seen: dict[str, str]) -> "StudentMarks":

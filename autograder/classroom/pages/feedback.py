@@ -12,24 +12,24 @@ from autograder.classroom.pages.tasks import TaskReport
 from autograder.classroom.totals.grades import Grade, GradedWork, full_marks
 from autograder.config import Config
 from autograder.grading.results_json import for_students
-from autograder.harness.result import Result
+from autograder.harness.result import Flag
 
 
 class Pages:
     def __init__(self, graded: GradedWork, config: Config) -> None:
         self._graded, self._config = graded, config
         self._shown = for_students(graded.result, config)
+        self._shown_reports = list(tasks.reports(self._shown, graded.work, config.assignment))
+        self.staff_reports = list(tasks.reports(graded.result, graded.work, config.assignment))
         self._pictures = rendering.fragment("pictures.html", pictures=graded.result.pictures)
         self._listings: dict[tuple[str, frozenset[int]], Markup] = {}
 
     def for_student(self, grade: Grade) -> bytes:
-        shown = [flag for flag in grade.flags if flag in (*self._shown.flags, *flags.FOR_STUDENTS)]
-        return self._render("feedback.html", self._shown, grade.marks, grade, **self._about(grade), flags=shown)
+        allowed = (*self._shown.flags, *flags.FOR_STUDENTS)
+        return self._render(grade.label, grade, grade.marks, [flag for flag in grade.flags if flag in allowed])
 
     def for_staff(self, grade: Grade) -> bytes:
-        result = self._graded.result
-        about = self._about(grade) | {"flags": grade.flags, "flagged_tasks": remarks.flagged_tasks(result)}
-        return self._render("staff.html", result, grade.marks, grade, **about, graded=self._graded)
+        return self._render(grade.label, grade, grade.marks, list(grade.flags), staff=True)
 
     def for_group(self, name: str, all_known: bool) -> bytes:
         """Several students read this page, so it is given no grade, and only the marks that all of them have.
@@ -37,20 +37,21 @@ class Pages:
         If some members are unknown, no mark is known to be everyone's.
         """
         marks = records.shared(grade.marks for grade in self._graded.grades) if all_known else StudentMarks()
-        return self._render("feedback.html", self._shown, marks, None, label=name, partners=[], flags=self._shown.flags)
-
-    def _about(self, grade: Grade) -> dict[str, object]:
-        partners = [other.student.name for other in self._graded.grades if other is not grade]
-        return {"label": grade.label, "partners": partners}
+        return self._render(name, None, marks, self._shown.flags)
 
     def _render(
-        self, template: str, result: Result, marks: StudentMarks, grade: Grade | None, **values: object
+        self, label: str, grade: Grade | None, marks: StudentMarks, raised: list[Flag], *, staff: bool = False
     ) -> bytes:
-        config, work, staff = self._config, self._graded.work, template == "staff.html"
-        reports = list(tasks.reports(result, work, config.assignment))
+        config, graded, work = self._config, self._graded, self._graded.work
+        result, reports = (graded.result, self.staff_reports) if staff else (self._shown, self._shown_reports)
         failed = [(each, check) for each in reports for check in each.checks if not check.verdict.passed]
-        return rendering.render(
-            template,
+        scored = not result.faulty
+        return rendering.fragment(
+            "staff.html" if staff else "feedback.html",
+            label=label,
+            partners=[other.student.name for other in graded.grades if grade and other is not grade],
+            flags=raised,
+            graded=graded if staff else None,
             config=config,
             grade=grade,
             result=result,
@@ -58,13 +59,10 @@ class Pages:
             most=full_marks(config),
             remarks=list(remarks.from_staff(marks, grade.unmarked if grade else [], config)),
             first=min(failed, key=lambda pair: not pair[1].verdict.finding, default=None),
-            sections=[
-                _section(each, marks.find(Kind.TASK, each.task.name), not result.faulty, staff) for each in reports
-            ],
+            sections=[_section(each, marks.find(Kind.TASK, each.task.name), scored, staff) for each in reports],
             pictures=self._pictures,
             listings={name: self._listing(name, tasks.highlighted(reports, name)) for name in work.sources},
-            **values,
-        )
+        ).encode()
 
     def _listing(self, name: str, highlighted: frozenset[int]) -> Markup:
         """The student's page and the staff's nearly always highlight the same lines."""

@@ -11,23 +11,21 @@ from autograder.classroom import flags, table
 from autograder.classroom.evidence.work import Source
 from autograder.classroom.marks import marks_file, records
 from autograder.classroom.marks.records import ClassMarks, Kind, Mark, StudentMarks
-from autograder.classroom.pages import remarks, rendering, tasks
+from autograder.classroom.pages import rendering, tasks
 from autograder.classroom.pages.tasks import TaskReport
-from autograder.classroom.totals.grades import GradedWork, max_total, points
+from autograder.classroom.totals.grades import GradedWork, max_total, points, task_worth
 from autograder.config import Config
-from autograder.harness.scoring import task_points
 
 EDITABLE = (Kind.PART, Kind.TASK, Kind.POINTS, Kind.COMMENT, Kind.FLAG)
 CONTEXT = 2  # The lines that are shown above a flagged task's own.
 Json = dict[str, Any]
 
 
-def card(graded: GradedWork, config: Config) -> str:
+def card(graded: GradedWork, every_task: Sequence[TaskReport], config: Config) -> str:
     """Return what a marker reads. It is HTML inside JSON, so that the browser parses only the card that is shown."""
     result, work = graded.result, graded.work
-    every = [] if result.faulty else tasks.reports(result, work, config.assignment)
-    reports = [each for each in every if any(check.verdict.finding for check in each.checks)]
-    flagged_tasks = remarks.flagged_tasks(result)
+    reports = [] if result.faulty else [each for each in every_task if any(c.verdict.finding for c in each.checks)]
+    flagged_tasks = graded.grades[0].flagged_tasks
     flagged = {task for names in flagged_tasks.values() for task in names}
     excerpts = [
         (name, function, rendering.code(source, tasks.highlighted(reports, name), numbers=list(numbers)))
@@ -67,10 +65,10 @@ def _code_of(report: TaskReport, sources: dict[str, Source]) -> Iterator[tuple[s
 
 def entry(graded: GradedWork) -> Json:
     """Return what the page's script knows of one piece of work. A group's is marked once, for all its members."""
-    about, grades = remarks.flagged_tasks(graded.result), graded.grades
+    about, grades = graded.grades[0].flagged_tasks, graded.grades
     return {
         "key": graded.name,
-        "work": graded.digest[: records.WORK_LENGTH],
+        "work": grades[0].marks.work,
         "members": [[grade.label, grade.student.id] for grade in grades],
         "scores": {} if graded.result.faulty else {_task(name): n for name, n in graded.result.task_scores.items()},
         "flags": [
@@ -131,7 +129,7 @@ def write(
     config: Config,
 ) -> None:
     """Write the page a card at a time, so that a large class takes no more memory than a small one."""
-    worth = {task.name: task_points(task, config.assignment) for task in config.assignment.tasks}
+    worth = task_worth(config)
     most, headings = max_total(config), {part: marks_file.heading(part) for part in config.manual}
     subjects: dict[str, Json] = {
         Mark(Kind.PART, part).subject: {
@@ -142,8 +140,8 @@ def write(
         }
         for part, part_worth in config.manual.items()
     }
-    for name, task_worth in worth.items():
-        subjects[_task(name)] = {"heading": "task points", "task": name, "least": 0, "most": task_worth}
+    for name, its_worth in worth.items():
+        subjects[_task(name)] = {"heading": "task points", "task": name, "least": 0, "most": its_worth}
     subjects |= {"points": {"heading": "points", "least": -most, "most": most}, "comment": {}}
     data = {
         "class": class_id,

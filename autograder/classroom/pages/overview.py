@@ -38,7 +38,7 @@ def write(path: Path, grades: Sequence[Grade], tally: Tally, config: Config, **a
         means={part: statistics.fmean(given) for part, given in by_part.items() if given},
         markers=_by_marker(grades),
         flagged=by_flag(grades),
-        waiting=sum(_needs_a_person(grade, tally) for grade in grades),
+        waiting=sum(map(_needs_a_person, grades)),
         **about_the_run,
     )
 
@@ -61,9 +61,8 @@ def by_flag(grades: Sequence[Grade]) -> dict[Flag, list[Grade]]:
     return {flag: flagged[flag] for flag in sorted(flagged, key=flags.urgency)}
 
 
-def _needs_a_person(grade: Grade, tally: Tally) -> bool:
-    tasks = tally.flagged_tasks.get(grade.student.key, {})
-    return any(flag not in flags.ROUTINE and not done_about(grade, flag, tasks.get(flag, ())) for flag in grade.flags)
+def _needs_a_person(grade: Grade) -> bool:
+    return any(flag not in flags.ROUTINE and not done_about(grade, flag) for flag in grade.flags)
 
 
 def _by_marker(grades: Sequence[Grade]) -> dict[str, dict[str, list[float]]]:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from autograder.classroom import flags, times
 from autograder.classroom.marks.records import Kind, StudentMarks
-from autograder.classroom.totals.grades import Grade, points
+from autograder.classroom.totals.grades import Grade, points, task_worth
 from autograder.config import Config
-from autograder.harness.diagnoses import BORROWED
-from autograder.harness.result import Flag, Result
-from autograder.harness.scoring import task_points
+from autograder.harness.result import Flag
 
 
 class Remark(NamedTuple):
@@ -26,10 +24,10 @@ def from_staff(marks: StudentMarks, unmarked: Sequence[str], config: Config) -> 
             yield Remark(part, f"{points(mark.points)} / {points(worth)}", sentences)
         elif part in unmarked:
             yield Remark(part, f"– / {points(worth)}", ["This is not marked yet."])
-    for task in config.assignment.tasks if marks.tasks else ():
-        if mark := marks.find(Kind.TASK, task.name):
-            figure = f"{points(mark.points)} / {points(task_points(task, config.assignment))}"
-            yield Remark(f"{task.name}, in place of the checks' score", figure, [mark.text] if mark.text else [])
+    for task, worth in task_worth(config).items() if marks.tasks else ():
+        if mark := marks.find(Kind.TASK, task):
+            figure = f"{points(mark.points)} / {points(worth)}"
+            yield Remark(f"{task}, in place of the checks' score", figure, [mark.text] if mark.text else [])
     for mark in marks.of_kind(Kind.POINTS, Kind.COMMENT):
         if mark.points or mark.text:
             yield Remark(mark.text or "Adjustment", f"{mark.points:+g}" if mark.points else "")
@@ -38,7 +36,7 @@ def from_staff(marks: StudentMarks, unmarked: Sequence[str], config: Config) -> 
         yield Remark(title, points(mark.points), [mark.text] if mark.text else [])
 
 
-def remarks(grade: Grade, config: Config) -> list[str]:
+def as_text(grade: Grade, config: Config) -> list[str]:
     """Return the remarks as lines of plain text."""
     lines = []
     for title, figure, sentences in from_staff(grade.marks, grade.unmarked, config):
@@ -46,22 +44,13 @@ def remarks(grade: Grade, config: Config) -> list[str]:
     return lines
 
 
-def flagged_tasks(result: Result) -> dict[Flag, list[str]]:
-    """Return the tasks whose points would deal with each of the checks' flags. No points deal with copying."""
-    tasks: dict[Flag, dict[str, None]] = {}
-    for verdict in result.verdicts if not result.faulty else ():
-        if verdict.finding and verdict.finding.flag and verdict.finding.flag != BORROWED.flag:
-            tasks.setdefault(verdict.finding.flag, {})[verdict.task] = None
-    return {flag: list(names) for flag, names in tasks.items()}
-
-
-def done_about(grade: Grade, flag: Flag, tasks: Sequence[str] = ()) -> str:
+def done_about(grade: Grade, flag: Flag) -> str:
     """Say what was done about this very flag, or return "" if nothing was."""
     done = [
         f"{mark.marker} set {mark.name} to {points(mark.points)}. {mark.text}".strip()
         if mark.kind is Kind.TASK
         else f"{mark.marker} has dealt with it."
-        for mark in grade.marks.dealing_with(flag.name, tasks)
+        for mark in grade.marks.dealing_with(flag.name, grade.flagged_tasks.get(flag, ()))
     ]
     if grade.parts is None and grade.marks.final is not None and flag in (flags.GRADER_FAULT, flags.NOTHING_HANDED_IN):
         done.append(f"The total is set to {points(grade.marks.final)}.")

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Container, Sequence
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -27,6 +28,12 @@ def _picture(png: bytes) -> Markup:
     return Markup(f"data:image/png;base64,{base64.b64encode(png).decode()}")
 
 
+@cache
+def _included(name: str) -> Markup:
+    """Return a style sheet or a script as it is. It is no template, so Jinja need not compile it."""
+    return Markup((Path(__file__).parent / "templates" / name).read_text("utf-8").removesuffix("\n"))
+
+
 def _spelt_out(value: object) -> object:
     return printable(value) if type(value) is str else value
 
@@ -39,17 +46,14 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    optimized=False,  # The optimiser takes longer than it saves.
 )
 _TEMPLATES.filters |= {"points": points, "counted": counted, "picture": _picture, "prose": _prose}
-_TEMPLATES.globals |= {"report": report, "done_about": done_about}
+_TEMPLATES.globals |= {"report": report, "done_about": done_about, "included": _included}
 
 
 def fragment(template: str, **values: object) -> Markup:
     return Markup(_TEMPLATES.get_template(template).render(values))
-
-
-def render(template: str, **values: object) -> bytes:
-    return fragment(template, **values).encode()
 
 
 def write(path: Path, template: str, **values: object) -> None:

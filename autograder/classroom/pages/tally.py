@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.marks.records import Kind
-from autograder.classroom.pages import remarks
 from autograder.classroom.totals.grades import Grade
 from autograder.config import Config
 from autograder.harness import report
 from autograder.harness.diagnoses import SYNTAX_ERROR
-from autograder.harness.result import Finding, Flag, Outcome, Result, Verdict
+from autograder.harness.result import Finding, Outcome, Result, Verdict
 
 MAX_TITLE = 160
 
@@ -29,13 +28,11 @@ class Mistake:
 class Tally:
     def __init__(self, config: Config) -> None:
         self.unwritten: Counter[str] = Counter()  # How many students left each part unwritten.
-        self.flagged_tasks: dict[str, dict[Flag, list[str]]] = {}  # By the student's key.
         self._rubrics = config.rubrics
         self._mistakes: dict[tuple[str, str], Mistake] = {}
         self._slips: dict[tuple[str, str], Mistake] = {}
 
     def add(self, grade: Grade, result: Result) -> None:
-        self.flagged_tasks[grade.student.key] = remarks.flagged_tasks(result)
         for mark in grade.marks.of_kind(Kind.PART):
             for item in (self._rubrics[mark.name][name] for name in mark.items):
                 if item.points:

@@ -20,7 +20,7 @@ class PageWriter:
         self._entries: dict[str, marking.Json] = {}  # By the work's name.
         self._cards: dict[str, Callable[[], str]] = {}
 
-    def add(self, graded: GradedWork) -> None:
+    def add(self, graded: GradedWork) -> Pages:
         out, pages = self._folder.path, Pages(graded, self._config)
         results = results_json.render(graded.result, self._config).encode()
         for grade in graded.grades:
@@ -28,12 +28,9 @@ class PageWriter:
             write(out / grade.folder / FEEDBACK, pages.for_student(grade))
             write(out / grade.staff_page, pages.for_staff(grade))
             self._tally.add(grade, graded.result)
-        self._cards[graded.name] = self._folder.set_aside(marking.card(graded, self._config))
+        self._cards[graded.name] = self._folder.set_aside(marking.card(graded, pages.staff_reports, self._config))
         self._entries[graded.name] = marking.entry(graded)
-
-    def shared(self, graded: GradedWork, name: str, all_known: bool) -> bytes:
-        """Return the page for a file that reaches a whole group."""
-        return Pages(graded, self._config).for_group(name, all_known)
+        return pages
 
     def finish(
         self,

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 from autograder.classroom import flags, progress
 from autograder.classroom.evidence.copying import Evidence
-from autograder.classroom.folder import changes
 from autograder.classroom.folder.output import STUDENTS, OutputFolder
 from autograder.classroom.folder.results import Results, Uploads, uploads_of
-from autograder.classroom.folder.state import SavedTotal, StudentHistory
+from autograder.classroom.folder.state import StudentHistory
 from autograder.classroom.marks.records import ClassMarks
 from autograder.classroom.roster.members import Member
 from autograder.classroom.students import Student, first_few
@@ -57,7 +56,6 @@ class ClassGrades:
         self._candidates = {member.student: self._candidates_of(member) for member in members if member.attempts}
         clock.require_no_doubts()
         self.grades: list[Grade] = []
-        self.totals: dict[str, SavedTotal] = {}  # By student's key.
 
     def _history(self, student: Student) -> StudentHistory:
         return self._folder.state.histories.setdefault(student.key, StudentHistory())
@@ -95,14 +93,8 @@ class ClassGrades:
         for number, team in enumerate(progress.bar(teams, len(teams), "Writing")):
             yield self._graded_work(team, copying.get(number, {}), results)
         for student in self._absent:
-            marks = self._marks.of(student).for_work("", self._history(student).marked_work)
-            raised = dict.fromkeys(student.flags, "")
-            manual = {part: marks.manual.get(part) for part in self._config.manual}
-            grade = Grade(student, self._labels[student], marks=marks, flags=raised, manual=manual, scale=self._scale)
-            self.grades.append(grade)
-            self.totals[student.key] = changes.saved_total(grade)
+            self.grades.append(replace(self._before_checks(student, ""), flags=dict.fromkeys(student.flags, "")))
         self.grades.sort(key=lambda grade: grade.order)
-        self.totals = {grade.student.key: self.totals[grade.student.key] for grade in self.grades}
 
     def _choose(self, candidates: Sequence[_Candidate], results: Results) -> _Candidate:
         in_time = [each for each in candidates if not each.late.too_late] or candidates[-1:]
@@ -111,9 +103,12 @@ class ClassGrades:
 
         def rank(candidate: _Candidate) -> tuple[bool, float, int, int]:
             # An attempt that the grader failed on may be the best, so it leaves the student without a total.
-            grade = self._grade(candidate, self._config.scored(results.load(candidate.uploads).result))
+            result = self._config.scored(results.load(candidate.uploads).result)
+            student = candidate.member.student
+            marks = self._marks.of(student)
+            grade = Grade(student, "", parts=None if result.faulty else marks.part_scores(result), manual=marks.manual)
             net = round(grade.earned * (100 - candidate.late.percent) / 100, 6)
-            return grade.parts is None, net, -candidate.late.days, candidate.number
+            return result.faulty, net, -candidate.late.days, candidate.number
 
         return max(in_time, key=rank)
 
@@ -126,52 +121,48 @@ class ClassGrades:
     def _graded_work(self, team: Sequence[_Candidate], copying: Mapping[Flag, str], results: Results) -> GradedWork:
         config, uploads = self._config, team[0].uploads
         saved, gathered = results.load(uploads), results.gathered[uploads]
-        digest, (submission, listed) = gathered.digest, gathered.read()
         result = config.scored(saved.result)
         raised = {finding.flag: finding.detail for finding in reversed(result.findings) if finding.flag} | dict(copying)
-        grades = [self._completed(self._grade(each, result), each, digest, raised) for each in team]
-        name = self._folder.state.folders[min(grade.student.key for grade in grades)]
-        self._folder.copy_for_staff(name, submission.files, config.assignment.all_files)
-
-        graded = GradedWork(name, digest, result, saved.work, listed, grades)
         failed = [verdict for verdict in saved.result.verdicts if not verdict.passed]
         waived = tuple(check for check in config.waive if any(is_named(verdict, check) for verdict in failed))
+        grades = [self._grade(each, result, gathered.digest, raised, waived) for each in team]
         self.grades += grades
-        self.totals |= {grade.student.key: changes.saved_total(grade, graded, waived) for grade in grades}
-        return graded
 
-    def _grade(self, candidate: _Candidate, result: Result) -> Grade:
-        """Return what the student would get for this attempt."""
-        student = candidate.member.student
-        marks = self._marks.of(student)
-        return Grade(
-            student,
-            self._labels[student],
-            f"{STUDENTS}/{self._folder.state.folders[student.key]}",
-            None if result.faulty else marks.part_scores(result),
-            marks,
-            late=candidate.late,
-            manual={part: marks.manual.get(part) for part in self._config.manual},
-            attempt=candidate.number,
-            attempts=len(candidate.member.attempts),
-            scale=self._scale,
-        )
+        name = self._folder.state.folders[min(grade.student.key for grade in grades)]
+        submission, listed = gathered.read()
+        self._folder.copy_for_staff(name, submission.files, config.assignment.all_files)
+        return GradedWork(name, result, saved.work, listed, grades)
 
-    def _completed(self, grade: Grade, chosen: _Candidate, digest: str, raised: Mapping[Flag, str]) -> Grade:
-        """Add what follows from this attempt's being the one that counts."""
-        member, student = chosen.member, grade.student
-        marks = grade.marks.for_work(digest, self._history(student).marked_work)
+    def _before_checks(self, student: Student, digest: str) -> Grade:
+        """Return a grade with only the student's marks. digest is the hash of their work, if they have any."""
+        marks = self._marks.of(student).for_work(digest, self._history(student).marked_work)
+        manual = {part: marks.manual.get(part) for part in self._config.manual}
+        return Grade(student, self._labels[student], marks=marks, manual=manual, scale=self._scale)
+
+    def _grade(
+        self, chosen: _Candidate, result: Result, digest: str, raised: Mapping[Flag, str], waived: tuple[str, ...]
+    ) -> Grade:
+        """Return a student's grade for the attempt that counts."""
+        member, student = chosen.member, chosen.member.student
+        grade = self._before_checks(student, digest)
         applies = {
             flags.LATE: self._timing.is_late(member, grade.label, member.attempts[chosen.number - 1], chosen.late),
             flags.PAST_CUT_OFF: chosen.late.too_late,
-            flags.SEVERAL_SUBMISSIONS: grade.attempts > 1,
-            flags.CHANGED: marks.changed,
+            flags.SEVERAL_SUBMISSIONS: len(member.attempts) > 1,
+            flags.CHANGED: grade.marks.changed,
         }
         reasons = dict.fromkeys([*student.flags, *filter(applies.get, applies)], "") | dict(raised)
         lateness = [candidate.late for candidate in self._candidates[student]]
         return replace(
             grade,
-            marks=marks,
+            folder=f"{STUDENTS}/{self._folder.state.folders[student.key]}",
+            parts=None if result.faulty else grade.marks.part_scores(result),
             flags={flag: reasons[flag] for flag in sorted(reasons, key=flags.urgency)},
-            timing=list(timing.sentences(lateness, chosen.number, self._config)) if marks.final is None else [],
+            flagged_tasks=flags.tasks_by_flag(result),
+            from_checks=None if result.faulty else result.score,
+            waived=waived,
+            late=chosen.late,
+            attempt=chosen.number,
+            attempts=len(member.attempts),
+            timing=list(timing.sentences(lateness, chosen.number, self._config)) if grade.marks.final is None else [],
         )

@@ -24,6 +24,9 @@ class Grade:
     parts: dict[str, float] | None = None  # None means no score, which is not a score of 0.
     marks: StudentMarks = field(default_factory=StudentMarks)
     flags: Mapping[Flag, str] = field(default_factory=dict)  # Each with what happened, if its name does not say.
+    flagged_tasks: Mapping[Flag, Sequence[str]] = field(default_factory=dict)  # For the flags that are about tasks.
+    from_checks: float | None = None  # The score before any points that staff set for a task.
+    waived: tuple[str, ...] = ()  # The waived checks that the work had failed.
     late: Lateness = field(default_factory=Lateness)
     manual: Mapping[str, float | None] = field(default_factory=dict)  # None means not marked yet.
     attempt: int = 0  # The one that counts, from 1.
@@ -81,7 +84,6 @@ class GradedWork:
     """One attempt that counts, with the grade of its student or of each member of its group."""
 
     name: str  # That of one member's folder. The staff's copy of the files and the marking page use it.
-    digest: str  # A hash of the graded files.
     result: Result  # It has its points.
     work: Work
     listed: Listed
@@ -90,7 +92,11 @@ class GradedWork:
 
 def worth(config: Config) -> dict[str, float]:
     """Return what each part is worth, the manual ones included."""
-    return config.settings.points | config.manual
+    return config.assignment.settings.points | config.manual
+
+
+def task_worth(config: Config) -> dict[str, float]:
+    return {task.name: task_points(task, config.assignment) for task in config.assignment.tasks}
 
 
 def max_total(config: Config) -> float:
@@ -100,7 +106,7 @@ def max_total(config: Config) -> float:
 
 def full_marks(config: Config) -> float:
     """Return what the lab is out of, which leaves out any bonus."""
-    bonus = [task for task in config.assignment.tasks if task.extra and config.settings.bonus]
+    bonus = [task for task in config.assignment.tasks if task.extra and config.assignment.settings.bonus]
     return round(max_total(config) - sum(task_points(task, config.assignment) for task in bonus), 2)
 
 

@@ -11,8 +11,8 @@ from autograder.classroom import flags
 from autograder.classroom.downloads import moodle
 from autograder.classroom.folder.output import FEEDBACK, FEEDBACK_ZIP, RESULTS, STUDENTS, OutputFolder
 from autograder.classroom.marks.records import Kind
-from autograder.classroom.pages.remarks import remarks
-from autograder.classroom.pages.writer import PageWriter
+from autograder.classroom.pages import remarks
+from autograder.classroom.pages.feedback import Pages
 from autograder.classroom.roster.class_list import ClassList
 from autograder.classroom.roster.members import Member
 from autograder.classroom.students import Site
@@ -69,7 +69,7 @@ class FeedbackZip:
     def opened(self) -> zipfile.ZipFile:
         return zipfile.ZipFile(self._folder.draft(FEEDBACK_ZIP), "w")
 
-    def add(self, archive: zipfile.ZipFile, graded: GradedWork, pages: PageWriter) -> None:
+    def add(self, archive: zipfile.ZipFile, graded: GradedWork, pages: Pages) -> None:
         """Add the files for one piece of work, whose pages have been written."""
         by_audience = defaultdict(list)
         for grade in graded.grades:
@@ -82,15 +82,13 @@ class FeedbackZip:
             if not (name := self._name(readers[0])) or len(grades) < len(readers):
                 self.warnings[UNREACHED] += [grade.label for grade in grades]
                 continue
-            all_known, folder = (
-                not any(map(self._may_have_unknown_partners, grades)),
-                self._folder.path / grades[0].folder,
-            )
+            all_known = not any(map(self._may_have_unknown_partners, grades))
+            folder = self._folder.path / grades[0].folder
             if _alike(grades) and (all_known or not grades[0].marks.of_kind(*PERSONAL)):
                 page, text = (folder / FEEDBACK).read_bytes(), partial(self._plain_text, folder, grades[0])
             else:
                 title = readers[0].group_name or ", ".join(grade.student.name for grade in grades)
-                page, text = pages.shared(graded, title, all_known), partial(self._plain_text, folder, None)
+                page, text = pages.for_group(title, all_known), partial(self._plain_text, folder, None)
                 self.warnings[SHARED if self._class_list else WITHOUT_LIST] += [grade.label for grade in grades]
             attachments.add_to_zip(archive, name, attachments.content(name, page, text))
 
@@ -106,7 +104,8 @@ class FeedbackZip:
         if grade:
             scaled = f", which is {points(grade.scaled)} / {points(config.out_of)}" if config.out_of else ""
             total = f"Total: {points(grade.total)} / {points(full_marks(config))}{scaled}"
-            lines = [f"{config.title}: feedback for {grade.label}", total, *grade.timing, *remarks(grade, config)]
+            lines = [f"{config.title}: feedback for {grade.label}", total, *grade.timing]
+            lines += remarks.as_text(grade, config)
         lines += ["", results["output"], ""]
         for test in results["tests"]:
             lines.append(f"{test['status']}, {points(test['score'])} / {points(test['max_score'])}: {test['name']}")
