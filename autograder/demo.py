@@ -1,11 +1,8 @@
 """`python -m autograder.demo OUT`: grades and marks a synthetic class, made of the audit's model-written samples."""
 
-import csv
-import io
 import itertools
 import re
 import zipfile
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -13,6 +10,7 @@ import click
 from autograder import paths
 from autograder.audit.catalogue import RIGHT, WRONG, changed, combined, mixtures
 from autograder.classroom.command import Request, grade_class
+from autograder.classroom.table import as_csv
 from autograder.errors import LabError
 from autograder.release import zips
 
@@ -113,7 +111,7 @@ def write_class_list(path: Path, submitted: int) -> None:
     for number in range(1, submitted + 4):
         excused = "EX" * (number == submitted + 3)
         rows.append([f"Student{number:02}, Sample", 1000 + number, f"sample{number:02}", "Demo", 90, excused])
-    path.write_text(_csv(rows), encoding="utf-8", newline="")
+    path.write_text(as_csv(rows), encoding="utf-8", newline="")
 
 
 def editable_files(submitted: int) -> dict[str, str]:
@@ -127,12 +125,8 @@ def editable_files(submitted: int) -> dict[str, str]:
         [f"sample{submitted + 1:02}", 3, 4, "2027-03-06 18:00"],
         [f"sample{RESUBMITS:02}", "", "", "2027-03-05 11:00"],
     ]
-    return {"lab.toml": SETTINGS, "marks-synthetic.csv": _csv(rows), "marks-times.csv": TIMES, "late.csv": _csv(second)}
-
-
-def _csv(rows: Sequence[Sequence[object]]) -> str:
-    csv.writer(text := io.StringIO()).writerows(rows)
-    return text.getvalue()
+    marks = {"marks-synthetic.csv": as_csv(rows), "marks-times.csv": TIMES, "late.csv": as_csv(second)}
+    return {"lab.toml": SETTINGS, **marks}
 
 
 @click.command()

@@ -109,12 +109,8 @@ def days_text(days: int) -> str:
     return f"{days} day{'s' * (days != 1)}"
 
 
-def sentences(config: Config) -> list[str]:
+def sentences(config: Config) -> Iterator[str]:
     """State the whole policy, for the handout."""
-    return list(_sentences(config))
-
-
-def _sentences(config: Config) -> Iterator[str]:
     late, charged = config.late, config.late.percent_per_day and config.late.max_percent
     if due := assess(config, None).due:
         place = f" ({config.timezone.replace('_', ' ')})" if config.timezone else ""

@@ -1,5 +1,6 @@
 """Reads a table from a CSV file or a workbook, however a course site, a spreadsheet or a person saved it."""
 
+import codecs
 import csv
 import io
 import re
@@ -13,8 +14,6 @@ from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
-import chardet
-
 from autograder.classroom.students import one_line
 from autograder.errors import LabError
 from autograder.grading.archive import MEGABYTE, UNREADABLE
@@ -25,6 +24,7 @@ MAX_UNPACKED_BYTES = 64 * MEGABYTE
 MAX_CELLS = 2_000_000
 MAX_TITLE_ROWS = 100  # The headings are looked for among this many rows.
 SEPARATORS = "\t;|,"  # The comma comes last because it may be a decimal comma.
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")  # UTF-16 and binary files have these, and may pass for UTF-8.
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 # This finds where a spreadsheet would begin a formula. In much of Europe it also begins a new cell at a semicolon.
 CELL_START, BEFORE_FORMULA = r"(?:^|(?<=;))", r'(?=[\s"]*[=+\-@])'
@@ -85,11 +85,21 @@ def readings(path: Path) -> list[Table]:
     data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
         return _worksheets(path, data)
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, no_match_encoding=None)["encoding"]
+    encoding = _encoding(data)
     if not encoding:
         raise _not_a_table(path)
     text = data.decode(encoding)
     return [_split(Table(path, [], separator, encoding.lower()), text) for separator in SEPARATORS]
+
+
+def _encoding(data: bytes) -> str | None:
+    """Nearly every table is UTF-8, and loading chardet takes longer than reading one."""
+    with suppress(UnicodeDecodeError):
+        if not CONTROL.search(data.decode()):
+            return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    import chardet
+
+    return chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, no_match_encoding=None)["encoding"]
 
 
 def from_headings(tables: Iterable[Table], score: Callable[[list[str]], int]) -> Table | None:
@@ -138,6 +148,11 @@ def escape_formulas(text: str) -> str:
 def unescape_formulas(cell: str) -> str:
     """Take out the apostrophes that escape_formulas puts in."""
     return re.sub(f"{CELL_START}'{BEFORE_FORMULA}", "", cell)
+
+
+def as_csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    return text.getvalue()
 
 
 def _not_a_table(path: Path) -> LabError:

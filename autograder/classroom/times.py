@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta, timezone, tzinfo
 
-from dateutil import parser
-
 from autograder import late_policy
 from autograder.classroom.table import normal_width
 from autograder.config import Config
@@ -55,6 +53,7 @@ def parse_submitted(text: str, config: Config) -> datetime:
 
 def names_one_day(text: str, abbreviations: list[str] | None = None) -> datetime | None:
     """Return the time, or None unless the text names exactly one day. A zone's abbreviation is only noted."""
+    from dateutil import parser  # Many classes have no times, so the import waits until it is needed.
 
     def zone(name: str | None, seconds: int | None) -> timezone | None:
         if seconds is not None:

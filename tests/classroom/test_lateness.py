@@ -285,4 +285,4 @@ def test_the_handout_states_the_whole_policy(tmp_path):
         "best attempt",
     ):
         assert fact in stated
-    assert late_policy.sentences(config.load()) == []
+    assert list(late_policy.sentences(config.load())) == []

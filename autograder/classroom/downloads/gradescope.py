@@ -8,8 +8,6 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-import yaml
-
 from autograder.classroom.downloads.nodes import strays
 from autograder.classroom.downloads.records import Download, Upload
 from autograder.classroom.students import Site, Student, one_line
@@ -25,6 +23,8 @@ def read(nodes: list[Node]) -> Download | None:
     metadata = next((node.file for node in nodes if node.name == METADATA), None)
     if not metadata:
         return None
+    import yaml  # Only this layout needs it, and it is slow to import.
+
     with io.TextIOWrapper(metadata.open(), encoding="utf-8-sig", errors="replace") as lines:
         text = "".join(_wanted(lines))
     others = {node.name: node for node in nodes if node.name != METADATA}
@@ -83,6 +83,8 @@ def _upload(folder: str, record: dict[str, Any], unclaimed: dict[str, Node]) -> 
 
 
 def _time(value: object) -> datetime | None:
+    import yaml
+
     with suppress(yaml.YAMLError, ValueError):
         if isinstance(time := yaml.safe_load(str(value)), datetime):
             return time

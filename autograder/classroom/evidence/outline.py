@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from parso.python.token import PythonTokenTypes
 from parso.python.tokenize import tokenize
 from parso.utils import PythonVersionInfo
 
@@ -27,22 +28,22 @@ def outline(lines: Sequence[str]) -> Outline:
     code = "\n".join(line[:MAX_WIDTH] for line in lines)[:MAX_CHARACTERS] + "\n"
     statements: list[tuple[int, int, list[str]]] = []  # The first line, the column and the tokens of each.
     is_new = True
-    for token in tokenize(code, version_info=PYTHON):
-        (line, column), kind = token.start_pos, token.type.name
-        for number, text in enumerate(token.prefix.split("\n"), line - token.prefix.count("\n")):
-            if "#" in text:
-                found.prose[number] = text.strip().lstrip("#").strip()
-        if kind == "NEWLINE":
+    for kind, string, (line, column), prefix in tokenize(code, version_info=PYTHON):
+        if "#" in prefix:
+            for number, text in enumerate(prefix.split("\n"), line - prefix.count("\n")):
+                if "#" in text:
+                    found.prose[number] = text.strip().lstrip("#").strip()
+        if kind is PythonTokenTypes.NEWLINE:
             is_new = True
-        elif token.string:
-            if is_new or (token.string in ("def", "class") and statements[-1][2] != ["async"]):
+        elif string:
+            if is_new or (string in ("def", "class") and statements[-1][2] != ["async"]):
                 statements.append((line, column, []))
-            statements[-1][2].append(token.string)
+            statements[-1][2].append(string)
             is_new = False
-            if kind == "NAME":
-                found.names.setdefault(line, []).append(token.string)
-            elif token.string.startswith(LONG_QUOTES):
-                texts = token.string.strip(token.string[0]).split("\n")
+            if kind is PythonTokenTypes.NAME:
+                found.names.setdefault(line, []).append(string)
+            elif string.startswith(LONG_QUOTES):
+                texts = string.strip(string[0]).split("\n")
                 found.prose |= {number: text.strip() for number, text in enumerate(texts, line)}
     found.functions = _functions(lines[: code.count("\n")], statements)
     return found

@@ -98,8 +98,9 @@ class Inputs:
         return config
 
     def class_list(self, given: Path | None) -> Path | None:
-        if given:
-            self._state.class_list = self._remember(given)
+        kept = self._state.class_list
+        if path := given or (Path(kept.path) if kept and Path(kept.path).exists() else None):
+            self._state.class_list = self._remember(path)
         return self._readable(self._state.class_list) if self._state.class_list else None
 
     def marks_files(self, given: Sequence[Path]) -> list[Path]:
@@ -140,7 +141,6 @@ class Inputs:
     def _readable(self, file: KeptFile) -> Path:
         """Return the file or, if it has been deleted, the folder's copy under the same name."""
         if Path(file.path).exists():
-            file.copy = self._remember(Path(file.path)).copy
             return Path(shown(file.path))
         copy = self._folder.scratch / file.copy[:8] / Path(file.path).name
         write(copy, self._folder.store.path(file.copy).read_bytes())

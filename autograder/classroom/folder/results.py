@@ -74,10 +74,11 @@ class Results:
         """Make sure that each of these has a result. Equal submissions share one."""
         for uploads in progress.bar(dict.fromkeys(wanted), len(set(wanted)), "Reading"):
             submission, listed = self.gather(uploads)
-            name = hashlib.sha256(self._version + submission.digest().encode()).hexdigest()
+            digest, files_only = submission.digest(), Submission(submission.files)
+            name = hashlib.sha256(self._version + digest.encode()).hexdigest()
             self.gathered[uploads] = Gathered(
                 self._folder.set_aside((submission, listed)),
-                Submission(submission.files).digest(),
+                digest if files_only == submission else files_only.digest(),
                 self._folder.results / f"{name}.json",
             )
         distinct = {each.result_path: uploads for uploads, each in self.gathered.items()}.values()

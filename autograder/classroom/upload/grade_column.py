@@ -1,7 +1,5 @@
 """upload/grades.csv: the class list with the lab's column filled in, and nothing that an import could set back."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -125,11 +123,11 @@ class GradeColumn:
             if row in wanted or not self.site
         )
         separator, encoding = self._format()
-        csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+        text = table.as_csv(rows, separator)
         try:
-            return text.getvalue().encode(encoding)
+            return text.encode(encoding)
         except UnicodeEncodeError:  # The lab's title has a letter that the list's encoding lacks.
-            return text.getvalue().encode("utf-8-sig")
+            return text.encode("utf-8-sig")
 
     def _places(self) -> list[int]:
         """Return the columns to write."""

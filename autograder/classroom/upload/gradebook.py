@@ -1,14 +1,12 @@
 """The CSV files: gradebook.csv and changes.csv for a spreadsheet, and canvas.csv for Canvas to import."""
 
-import csv
-import io
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from autograder.classroom import flags, times
 from autograder.classroom.folder.changes import Change
 from autograder.classroom.marks import marks_file
-from autograder.classroom.table import escape_formulas
+from autograder.classroom.table import as_csv, escape_formulas
 from autograder.classroom.totals.grades import Grade, points
 from autograder.config import Config
 
@@ -19,7 +17,7 @@ def for_spreadsheet(grades: Sequence[Grade], config: Config) -> bytes:
     parts = list(config.settings.points)
     header = ["student", "id", "total", *parts, *map(marks_file.heading, config.manual), "adjustment", "comment"]
     header += ["flags", "email", "submitted", "folder", "days late", "late penalty"]
-    return _csv([header, *(_row(grade, parts) for grade in grades)]).encode(FOR_EXCEL)
+    return as_csv([header, *(_row(grade, parts) for grade in grades)]).encode(FOR_EXCEL)
 
 
 def of_changes(changes: Sequence[Change]) -> bytes:
@@ -27,7 +25,7 @@ def of_changes(changes: Sequence[Change]) -> bytes:
         (escape_formulas(change.student), change.before, change.after, escape_formulas(change.why))
         for change in changes
     ]
-    return _csv([Change._fields, *rows]).encode(FOR_EXCEL)
+    return as_csv([Change._fields, *rows]).encode(FOR_EXCEL)
 
 
 def for_canvas(grades: Sequence[Grade], title: str) -> tuple[bytes, list[str]]:
@@ -45,7 +43,7 @@ def for_canvas(grades: Sequence[Grade], title: str) -> tuple[bytes, list[str]]:
             rows.append([escape_formulas(sharing[0].student.name), id, "", points(sharing[0].scaled)])
         else:
             left_out += [grade.label for grade in sharing]
-    return _csv(rows).encode(), left_out
+    return as_csv(rows).encode(), left_out
 
 
 def _row(grade: Grade, parts: Sequence[str]) -> list[str]:
@@ -63,8 +61,3 @@ def _row(grade: Grade, parts: Sequence[str]) -> list[str]:
         *map(escape_formulas, after),
         *map(points, late),
     ]
-
-
-def _csv(rows: Iterable[Sequence[str]]) -> str:
-    csv.writer(text := io.StringIO()).writerows(rows)
-    return text.getvalue()
