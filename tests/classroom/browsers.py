@@ -21,6 +21,18 @@ OFFLINE = {
     "network.connectivity-service.enabled": False,
     "dom.push.connection.enabled": False,
 }
+# Firefox would otherwise spend longer on spare processes and on its own pages than on ours.
+LEAN = {
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.startup.page": 0,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
+    "media.rdd-process.enabled": False,
+    "ui.prefersReducedMotion": 1,
+}
 
 
 class Tab:
@@ -101,7 +113,7 @@ class Firefox(Tab):
 def firefox(program, folder):
     (profile := folder / "profile").mkdir()
     (downloads := folder / "downloads").mkdir()
-    settings = OFFLINE | {"browser.download.folderList": 2, "browser.download.dir": str(downloads)}
+    settings = OFFLINE | LEAN | {"browser.download.folderList": 2, "browser.download.dir": str(downloads)}
     settings |= {"browser.download.alwaysOpenPanel": False}
     (profile / "user.js").write_text(
         "".join(f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in settings.items())

@@ -17,12 +17,23 @@ from autograder.classroom.folder import inputs
 from autograder.grading import pool
 from autograder.harness.diagnoses import GRADER_FAULT
 from autograder.harness.result import Finding, Outcome, Result, Verdict
+from autograder.settings_file import SettingsFile
 from support import QUIET_BROWSER
 from uploads import as_folder
 
 POINTS = {"init": 25, "map": 45, "relabel": 30}  # The fake grader gives every other part 0 points.
+Image.new("RGB", (40, 30), "teal").save(PICTURE := io.BytesIO(), "PNG")
 # The lab's files do not change, and reading them again would take a third of each run.
 read_lab_once, list_files_once = cache(lab_folder.read), cache(paths.files_under)
+real_fingerprint, fingerprints = config.Config.fingerprint, {}
+
+
+def fingerprint_once(settings):
+    """The checks' files do not change either, so they are hashed once for each set of settings."""
+    key = repr([getattr(settings, name) for name in SettingsFile.__struct_fields__]), settings.folder.root
+    if key not in fingerprints:
+        fingerprints[key] = real_fingerprint(settings)
+    return fingerprints[key]
 
 
 def fake_result(submission, config):
@@ -40,8 +51,7 @@ def fake_result(submission, config):
                 finding = Finding(f"{task.name}-wrong", detail, hint, f"A wrong {task.name}")
                 verdict = replace(verdict, outcome=Outcome.FAILED, finding=finding)
             verdicts.append(verdict)
-    Image.new("RGB", (40, 30), "teal").save(picture := io.BytesIO(), "PNG")
-    pictures = dict.fromkeys(["Your elbow plot", "Your recoloured picture"], picture.getvalue())
+    pictures = dict.fromkeys(["Your elbow plot", "Your recoloured picture"], PICTURE.getvalue())
     notes = (*submission.notes, *submission.problems.values())
     return Result(tuple(verdicts), notes, {"cluster.py": code} if code else {}, pictures)
 
@@ -120,12 +130,13 @@ def classroom(tmp_path, monkeypatch):
     monkeypatch.setattr(pool, "grade_all", classroom.grade_all)
     monkeypatch.setattr(lab_folder, "read", read_lab_once)
     monkeypatch.setattr(paths, "files_under", list_files_once)
+    monkeypatch.setattr(config.Config, "fingerprint", fingerprint_once)
     monkeypatch.setattr(inputs, "KITS_SETTINGS", paths.default_config().resolve())
     monkeypatch.setattr(config, "choose", with_simple_points)
     return classroom
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("there is no chromium on PATH")
@@ -133,13 +144,22 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
 
 
+@pytest.fixture(scope="package")
+def window(browser):
+    """A new window takes Chromium longer than most tests do. Each class has an id, so none sees another's storage."""
+    context = browser.new_context()
+    context.new_page()  # This keeps the window open.
+    return context
+
+
 @pytest.fixture
-def tab(browser):
+def tab(window):
     """Its pages must raise no error and load nothing but themselves."""
-    page, complaints = browser.new_page(), []
+    page, complaints = window.new_page(), []
     page.on("pageerror", lambda error: complaints.append(error))
     page.on("console", lambda message: complaints.append(message.text))
     page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
     yield page
-    page.context.close()
+    for opened in window.pages[1:]:
+        opened.close()
     assert complaints == []

@@ -41,11 +41,18 @@ def words(path):
     return " ".join(re.sub(r"<style>.*</style>|<[^>]+>", " ", path.read_text("utf-8"), flags=re.DOTALL).split())
 
 
-@pytest.fixture
-def other_tab(browser):
+@pytest.fixture(scope="module")
+def other_window(browser):
     """Another marker's browser."""
-    yield (page := browser.new_page())
-    page.context.close()
+    with browser.new_context() as context:
+        context.new_page()  # This keeps the window open.
+        yield context
+
+
+@pytest.fixture
+def other_tab(other_window):
+    with other_window.new_page() as page:
+        yield page
 
 
 def test_nobody_unmarked_gets_a_total(classroom, capsys):

@@ -57,19 +57,20 @@ def opened(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> I
 
 
 def _check_place(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> None:
-    ours = [path.resolve() / name for name in (*REPORTS, STUDENTS, STAFF, PRIVATE)]
+    here = path.resolve()
+    ours = [here / name for name in (*REPORTS, STUDENTS, STAFF, PRIVATE)]
     for given in filter(None, [download, *other_inputs]):
-        if any(given.resolve().is_relative_to(each) for each in ours):
+        if any(map(given.resolve().is_relative_to, ours)):
             raise LabError(f"{given} is where the results would be written. Move it or change --out.")
     if path.exists() and not path.is_dir():
         raise LabError(f"{path}: --out must be a folder")
     if not download:
         if not (path / REGISTER).exists():
             raise LabError(f"{path} holds no class yet. Give a download, or name the class's folder with --out.")
-    elif path.resolve() == download.resolve():
+    elif here == download.resolve():
         raise LabError(f"{path} is the download itself. Give --out a folder of its own.")
     elif path.exists() and not (path / PRIVATE).exists():
-        theirs = path.iterdir() if path.resolve().is_relative_to(download.resolve()) else ours
+        theirs = path.iterdir() if here.is_relative_to(download.resolve()) else ours
         if found := next((each for each in theirs if each.exists()), None):
             raise LabError(f"{found} was not written by this command. Give --out a new folder.")
 
