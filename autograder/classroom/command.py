@@ -13,11 +13,14 @@ from autograder.classroom import flags, students, summary
 from autograder.classroom.downloads.detect import opened_download
 from autograder.classroom.folder import changes, migration, output
 from autograder.classroom.folder.inputs import Inputs
-from autograder.classroom.folder.output import CHANGES, GRADEBOOK, REPORTS, OutputFolder
+from autograder.classroom.folder.output import CHANGES, GRADEBOOK, INDEX, REPORTS, OutputFolder
 from autograder.classroom.folder.results import Results
 from autograder.classroom.marks import reader
 from autograder.classroom.marks.records import ClassMarks
-from autograder.classroom.pages.writer import PageWriter
+from autograder.classroom.pages import overview
+from autograder.classroom.pages.feedback import Pages
+from autograder.classroom.pages.marking import MarkingPage
+from autograder.classroom.pages.tally import Tally
 from autograder.classroom.roster import class_list, members
 from autograder.classroom.totals.class_grades import ClassGrades
 from autograder.classroom.totals.timing import Timing
@@ -106,10 +109,15 @@ def _write_class(folder: OutputFolder, course: _Class, results: Results, sources
     """Write the pages and the reports. Return what to tell the instructor."""
     config, state, out = course.config, folder.state, folder.path
     edited = folder.withdraw_reports(name for name in REPORTS if name != CHANGES)
-    pages, names = PageWriter(folder, config, course.marks), set()
+    tally, marking, names = Tally(config), MarkingPage(folder, config), set()
     with course.feedback.opened() as archive:
         for graded in course.grades.works(results):
-            course.feedback.add(archive, graded, pages.add(graded))
+            pages = Pages(graded, config)
+            pages.write(out)
+            course.feedback.add(archive, graded, pages)
+            marking.add(graded, pages.staff_reports)
+            for grade in graded.grades:
+                tally.add(grade, graded.result)
             names.add(graded.name)
     grades = course.grades.grades
     folder.remove_other_pages({Path(grade.folder).name for grade in grades}, names)
@@ -123,7 +131,10 @@ def _write_class(folder: OutputFolder, course: _Class, results: Results, sources
         folder.draft(CHANGES).write_bytes(gradebook.of_changes(changed))
     folder.draft(GRADEBOOK).write_bytes(gradebook.for_spreadsheet(grades, config))
     strays = list(dict.fromkeys(stray for download in state.downloads for stray in download.strays))
-    pages.finish(grades, sources, strays, warnings, bool(changed) or (out / CHANGES).exists())
+    about_the_run = {"sources": sources, "strays": strays, "warnings": warnings}
+    has_changes = bool(changed) or (out / CHANGES).exists()
+    overview.write(folder.draft(INDEX), grades, tally, config, has_changes=has_changes, **about_the_run)
+    marking.write(course.marks)
     folder.publish(run)
     return [
         *summary.results(grades, strays, config),

@@ -19,7 +19,7 @@ def bar(items: Iterable[T], total: int, label: str) -> Iterator[T]:
         yield from items
 
 
-def shown(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+def bar_or_lines(items: Iterable[T], total: int, label: str) -> Iterator[T]:
     """Yield the items of a long job, with a bar in a terminal and a line for each tenth in a log."""
     start = time.monotonic()
     for done, item in enumerate(bar(items, total, label), 1):

@@ -72,7 +72,7 @@ class Inputs:
         known = list(dict.fromkeys(filter(None, [*(each.path for each in self._kept()), state.settings])))
         found = [path for path in known if path == _full(given)] or [p for p in known if Path(p).name == str(given)]
         if len(found) != 1:
-            held = "; ".join(map(shown, known)) or "nothing"
+            held = "; ".join(map(_short, known)) or "nothing"
             raise LabError(f"--forget {given} does not name exactly one input of this class, which has: {held}")
         [path] = found
         state.downloads = [each for each in state.downloads if each.path != path]
@@ -84,10 +84,10 @@ class Inputs:
             for times in (history.worksheet_times, history.staff_times):
                 for key in times.keys() - left:
                     del times[key]
-        self.notes.append(f"{shown(path)} no longer counts.")
+        self.notes.append(f"{_short(path)} no longer counts.")
 
     def config(self, given: Path | None) -> Config:
-        remembered = Path(shown(self._state.settings)) if self._state.settings else None
+        remembered = Path(_short(self._state.settings)) if self._state.settings else None
         if not given and remembered and not remembered.exists():
             raise LabError(
                 f"The class's settings were in {remembered}, which has gone. Give its new place to --config."
@@ -113,9 +113,9 @@ class Inputs:
         if gone and (
             others := [file for file in new.values() if file.copy not in {old.copy for old in known.values()}]
         ):
-            old = shown(gone[0].path)
+            old = _short(gone[0].path)
             raise LabError(
-                f"The marks file {old} has gone, and {shown(others[0].path)} may be a later version of it. "
+                f"The marks file {old} has gone, and {_short(others[0].path)} may be a later version of it. "
                 f"If so, add --forget {old}. If not, put it back: {self._readable(gone[0])} is a copy."
             )
         self._edited = {
@@ -131,7 +131,7 @@ class Inputs:
             copy = self._folder.path / EARLIER_MARKS / f"{path.stem}-{hash[:8]}{path.suffix}"
             write(copy, self._folder.store.path(hash).read_bytes())
             yield (
-                f"{shown(str(path))} has changed, and only what it says now counts. "
+                f"{_short(str(path))} has changed, and only what it says now counts. "
                 f"If it was overwritten by mistake, get its earlier marks back with --adjust {copy}"
             )
 
@@ -141,7 +141,7 @@ class Inputs:
     def _readable(self, file: KeptFile) -> Path:
         """Return the file or, if it has been deleted, the folder's copy under the same name."""
         if Path(file.path).exists():
-            return Path(shown(file.path))
+            return Path(_short(file.path))
         copy = self._folder.scratch / file.copy[:8] / Path(file.path).name
         write(copy, self._folder.store.path(file.copy).read_bytes())
         return copy
@@ -156,14 +156,15 @@ class Inputs:
             has_work = holds_work(store.entries(files), assignment)
             attempts.append(Attempt(download.site, upload.students, files, has_work, arrival, *facts))
 
-        # A download that is given again must not bring back work that has since been replaced.
+        # A download that is given again must not bring back work that has since been replaced. So its attempts keep
+        # the arrival that they had then, and so does any attempt that is already its student's newest.
         same_name = [each for each in downloads if each.path == _full(path)][-1:]
         equal = [each for each in downloads if _arrivals(each.attempts).keys() == _arrivals(attempts).keys()]
         everything = sorted((attempt for each in downloads for attempt in each.attempts), key=lambda each: each.arrival)
         newest = list({attempt.students[0].key: attempt for attempt in everything}.values())
         kept = _arrivals(newest) | _arrivals([attempt for each in same_name or equal for attempt in each.attempts])
-        seen = _arrivals(everything)
-        if back := [a.students[0].name for a in attempts if _key(a) in seen and _key(a) not in kept and not a.order]:
+        replaced = _arrivals(everything).keys() - kept.keys()
+        if back := [each.students[0].name for each in attempts if _key(each) in replaced and not each.order]:
             self.notes.append(f"{path} takes these students back to work that they had replaced: {first_few(back)}.")
         title = self._state.last_run.title
         if title and title != assignment.title and not equal:
@@ -173,7 +174,7 @@ class Inputs:
             )
         attempts = [msgspec.structs.replace(each, arrival=kept.get(_key(each), arrival)) for each in attempts]
         record = KeptDownload(_full(path), attempts, download.strays)
-        if same_name and _arrivals(same_name[0].attempts).keys() == _arrivals(attempts).keys():
+        if same_name and same_name[0] in equal:
             downloads[max(place for place, each in enumerate(downloads) if each is same_name[0])] = record
         else:
             downloads.append(record)
@@ -194,8 +195,8 @@ class Inputs:
         for download in state.downloads:
             students = {student.key for attempt in download.attempts for student in attempt.students}
             kind = layout(download.attempts[0].site)
-            yield f"  Download:    {shown(download.path)}, a {kind} with {counted(len(students), 'student')}"
-        yield f"  Settings:    {shown(state.settings) if state.settings else 'the default ones'}"
+            yield f"  Download:    {_short(download.path)}, a {kind} with {counted(len(students), 'student')}"
+        yield f"  Settings:    {_short(state.settings) if state.settings else 'the default ones'}"
         yield f"  Class list:  {_described(state.class_list) if state.class_list else 'none'}"
         yield from (f"  Marks:       {line}" for line in list(map(_described, state.marks_files)) or ["none"])
 
@@ -214,7 +215,7 @@ def _plural(kind: str) -> str:
 
 def _described(file: KeptFile) -> str:
     gone = ", which has gone. The folder's copy of it counts until --forget names it"
-    return shown(file.path) + gone * (not Path(file.path).exists())
+    return _short(file.path) + gone * (not Path(file.path).exists())
 
 
 def _hash(path: str) -> str:
@@ -225,6 +226,6 @@ def _full(path: Path) -> str:
     return str(path.resolve())
 
 
-def shown(path: str) -> str:
+def _short(path: str) -> str:
     """Shorten a full path if it is under the current folder."""
     return str(Path(path).relative_to(Path.cwd())) if Path(path).is_relative_to(Path.cwd()) else path

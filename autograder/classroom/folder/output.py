@@ -49,7 +49,7 @@ def opened(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> I
     except filelock.Timeout as error:
         raise LabError(f"Another run is writing to {path}. Run this again when it has ended.") from error
     try:
-        with held, TemporaryFile(dir=path / PRIVATE) as spool:
+        with held, TemporaryFile(dir=path) as spool:
             yield OutputFolder(path, spool)
     finally:
         if not had_class and not (path / REGISTER).exists():

@@ -100,7 +100,7 @@ class Results:
     def _grade(self, to_grade: Sequence[Uploads], trust: bool, private: Sequence[Path]) -> None:
         jobs = ((uploads, self.gathered[uploads].read()[0]) for uploads in to_grade)
         with closing(pool.grade_all(jobs, self._config, trust=trust, pictures=True, private=private)) as done:
-            for uploads, result in progress.shown(done, len(to_grade), "Grading"):
+            for uploads, result in progress.bar_or_lines(done, len(to_grade), "Grading"):
                 gathered = self.gathered[uploads]
                 own = work.examine(gathered.read()[0], self._config.assignment)
                 write(gathered.result_path, msgspec.json.encode(SavedResult(result, own)))

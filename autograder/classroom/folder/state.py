@@ -17,7 +17,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     students: tuple[Student, ...]  # As the download names them.
     files: str  # The hash under which the list of its files is stored.
     has_work: bool  # It is false for a note or a comment alone.
-    arrival: int  # The number of the download with which it became the student's newest.
+    arrival: int  # Downloads are numbered as they are given. This is the one that made it the student's newest.
     time: str = ""  # This and the next two are as in Upload.
     order: float = 0
     feedback_name: str = ""

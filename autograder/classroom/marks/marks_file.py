@@ -37,6 +37,8 @@ SAVED_BY_THE_PAGE = (
 )
 # These columns may hold numbers that are not marks.
 ABOUT_THE_STUDENT = (*HEADINGS["student"], "section", "group", "username")
+# A copy of gradebook.csv has these, which a run works out and does not read.
+WORKED_OUT = ("total", "flags", "submitted", "folder", "dayslate", "latepenalty")
 SAVED_FROM = re.compile(r"browser (\w+) save (\d{1,9})")
 OUT_OF = re.compile(r"\s*(/|out of).*|\s*(%|points?|pts?)$", re.IGNORECASE)
 
@@ -121,15 +123,7 @@ class MarksFile:
         )
 
     def _unread(self, checked: Collection[str]) -> list[str]:
-        in_the_gradebook = (
-            *map(letters_and_digits, checked),
-            "total",
-            "flags",
-            "submitted",
-            "folder",
-            "dayslate",
-            "latepenalty",
-        )
+        in_the_gradebook = (*map(letters_and_digits, checked), *WORKED_OUT)
         known = ABOUT_THE_STUDENT + in_the_gradebook * self.is_gradebook
         used, unread = {*self._columns.values(), *self._manual.values()}, []
         for place, name in enumerate(self._headings):

@@ -117,7 +117,7 @@ class StudentMarks:
         return stale and not self.dealing_with(CHANGED_SINCE_MARKING)
 
     def dealing_with(self, flag: str, tasks: Sequence[str] = ()) -> list[Mark]:
-        """Return the marks that deal with a flag: the points set for all its tasks, or else a marker's word."""
+        """Return the marks that deal with a flag: points for all its tasks, or else one that says it is dealt with."""
         current = [mark for mark in self.marks if mark.work == self.work]
         points = [mark for mark in current if mark.kind is Kind.TASK and mark.name in tasks]
         if tasks and len(points) == len(tasks):

@@ -1,35 +1,40 @@
 """One submission's pages: feedback.html, which stands alone so that it can be sent, and the staff's fuller copy."""
 
 from functools import lru_cache
+from pathlib import Path
 
 from markupsafe import Markup
 
 from autograder.classroom import flags
+from autograder.classroom.folder.output import FEEDBACK, RESULTS, write
 from autograder.classroom.marks import records
 from autograder.classroom.marks.records import Kind, Mark, StudentMarks
 from autograder.classroom.pages import remarks, rendering, tasks
 from autograder.classroom.pages.tasks import TaskReport
 from autograder.classroom.totals.grades import Grade, GradedWork, full_marks
 from autograder.config import Config
-from autograder.grading.results_json import for_students
+from autograder.grading import results_json
 from autograder.harness.result import Flag
 
 
 class Pages:
     def __init__(self, graded: GradedWork, config: Config) -> None:
         self._graded, self._config = graded, config
-        self._shown = for_students(graded.result, config)
+        self._shown = results_json.for_students(graded.result, config)
         self._shown_reports = list(tasks.reports(self._shown, graded.work, config.assignment))
         self.staff_reports = list(tasks.reports(graded.result, graded.work, config.assignment))
         self._pictures = rendering.fragment("pictures.html", pictures=graded.result.pictures)
         self._listings: dict[tuple[str, frozenset[int]], Markup] = {}
 
-    def for_student(self, grade: Grade) -> bytes:
-        allowed = (*self._shown.flags, *flags.FOR_STUDENTS)
-        return self._render(grade.label, grade, grade.marks, [flag for flag in grade.flags if flag in allowed])
-
-    def for_staff(self, grade: Grade) -> bytes:
-        return self._render(grade.label, grade, grade.marks, list(grade.flags), staff=True)
+    def write(self, out: Path) -> None:
+        """Write each member's feedback, results.json and staff page."""
+        results = results_json.render(self._graded.result, self._config).encode()
+        for_students = (*self._shown.flags, *flags.FOR_STUDENTS)
+        for grade in self._graded.grades:
+            shown = [flag for flag in grade.flags if flag in for_students]
+            write(out / grade.folder / RESULTS, results)
+            write(out / grade.folder / FEEDBACK, self._render(grade.label, grade, grade.marks, shown))
+            write(out / grade.staff_page, self._render(grade.label, grade, grade.marks, list(grade.flags), staff=True))
 
     def for_group(self, name: str, all_known: bool) -> bytes:
         """Several students read this page, so it is given no grade, and only the marks that all of them have.

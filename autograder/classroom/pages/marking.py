@@ -1,14 +1,14 @@
 """marking.html: one offline file in which staff mark by hand. It saves a file for --adjust."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from autograder.classroom import flags, table
 from autograder.classroom.evidence.work import Source
+from autograder.classroom.folder.output import MARKING, OutputFolder
 from autograder.classroom.marks import marks_file, records
 from autograder.classroom.marks.records import ClassMarks, Kind, Mark, StudentMarks
 from autograder.classroom.pages import rendering, tasks
@@ -21,7 +21,33 @@ CONTEXT = 2  # The lines that are shown above a flagged task's own.
 Json = dict[str, Any]
 
 
-def card(graded: GradedWork, every_task: Sequence[TaskReport], config: Config) -> str:
+class MarkingPage:
+    def __init__(self, folder: OutputFolder, config: Config) -> None:
+        self._folder, self._config = folder, config
+        self._works: dict[str, tuple[Json, Callable[[], str]]] = {}  # Each one's entry and card, by its name.
+
+    def add(self, graded: GradedWork, reports: Sequence[TaskReport]) -> None:
+        self._works[graded.name] = _entry(graded), self._folder.set_aside(_card(graded, reports, self._config))
+
+    def write(self, marks: ClassMarks) -> None:
+        config, state = self._config, self._folder.state
+        # Markers' shares go by the order of enrolment, so that a late submission moves nobody to another share.
+        works = [self._works[name] for name in state.folders.values() if name in self._works]
+        data = {
+            "class": state.class_id,
+            "enrolled": len(state.folders),
+            "saves": marks.saves,
+            "formula": table.FORMULA.pattern,
+            "columns": ["student", "id", *map(marks_file.heading, config.manual), *marks_file.SAVED_BY_THE_PAGE],
+            "subjects": _subjects(config),
+            "entries": [entry for entry, _ in works],
+        }
+        cards = (Markup(read_card()) for _, read_card in works)
+        path = self._folder.draft(MARKING)
+        rendering.write(path, "marking.html", config=config, tasks=task_worth(config), data=data, cards=cards)
+
+
+def _card(graded: GradedWork, every_task: Sequence[TaskReport], config: Config) -> str:
     """Return what a marker reads. It is HTML inside JSON, so that the browser parses only the card that is shown."""
     result, work = graded.result, graded.work
     reports = [] if result.faulty else [each for each in every_task if any(c.verdict.finding for c in each.checks)]
@@ -63,7 +89,7 @@ def _code_of(report: TaskReport, sources: dict[str, Source]) -> Iterator[tuple[s
             yield name, rendering.code(source, highlighted, numbers=numbers)
 
 
-def entry(graded: GradedWork) -> Json:
+def _entry(graded: GradedWork) -> Json:
     """Return what the page's script knows of one piece of work. A group's is marked once, for all its members."""
     about, grades = graded.grades[0].flagged_tasks, graded.grades
     return {
@@ -118,38 +144,18 @@ def _value(marks: Sequence[Mark], work: str) -> Json:
     }
 
 
-def write(
-    path: Path,
-    entries: Sequence[Json],
-    cards: Iterable[str],
-    *,
-    class_id: str,
-    enrolled: int,
-    marks: ClassMarks,
-    config: Config,
-) -> None:
-    """Write the page a card at a time, so that a large class takes no more memory than a small one."""
-    worth = task_worth(config)
-    most, headings = max_total(config), {part: marks_file.heading(part) for part in config.manual}
+def _subjects(config: Config) -> dict[str, Json]:
+    """Return what a marker can give, each with its column in the saved file and its limits."""
     subjects: dict[str, Json] = {
         Mark(Kind.PART, part).subject: {
-            "heading": headings[part],
+            "heading": marks_file.heading(part),
             "least": 0,
-            "most": part_worth,
+            "most": worth,
             "rubric": {name: item.points for name, item in config.rubrics[part].items()},
         }
-        for part, part_worth in config.manual.items()
+        for part, worth in config.manual.items()
     }
-    for name, its_worth in worth.items():
-        subjects[_task(name)] = {"heading": "task points", "task": name, "least": 0, "most": its_worth}
-    subjects |= {"points": {"heading": "points", "least": -most, "most": most}, "comment": {}}
-    data = {
-        "class": class_id,
-        "enrolled": enrolled,
-        "saves": marks.saves,
-        "formula": table.FORMULA.pattern,
-        "columns": ["student", "id", *headings.values(), *marks_file.SAVED_BY_THE_PAGE],
-        "subjects": subjects,
-        "entries": entries,
-    }
-    rendering.write(path, "marking.html", config=config, tasks=worth, data=data, cards=map(Markup, cards))
+    for name, worth in task_worth(config).items():
+        subjects[_task(name)] = {"heading": "task points", "task": name, "least": 0, "most": worth}
+    most = max_total(config)
+    return subjects | {"points": {"heading": "points", "least": -most, "most": most}, "comment": {}}

@@ -15,7 +15,7 @@ from autograder.classroom.students import Site, Student
 OWN_NUMBERS = (Site.CANVAS, Site.MOODLE, Site.BRIGHTSPACE)
 
 
-class Evidence(IntEnum):
+class MatchedBy(IntEnum):
     """When two submissions point to one person, the one with the lower value wins."""
 
     ID = 0
@@ -26,7 +26,7 @@ class Evidence(IntEnum):
 
 @dataclass(frozen=True)
 class Match:
-    people: dict[Person, Evidence]
+    people: dict[Person, MatchedBy]
     doubtful: frozenset[Person] = frozenset()  # The work may be from any of these.
     group: str = ""  # The group's name, if the work is a group's.
 
@@ -70,7 +70,7 @@ class Matcher:
             # Canvas gives a group's work under the group's name and the id of one member.
             if self.site is Site.CANVAS and (person in group or self._may_be_group(student.name, person)):
                 return self._group(group if person in group else set(), student.name, person)
-            return Match({person: Evidence.ID})
+            return Match({person: MatchedBy.ID})
         if self.site is Site.MOODLE and not student.id:
             group = group or self.ungrouped
         if group and not by_name:
@@ -85,7 +85,7 @@ class Matcher:
             by_name = self.exact_names.get(student.name.casefold()) or by_name
             if any(self._disagrees(student, person) for person in by_name):
                 return Match({}, frozenset(by_name))
-        evidence = {Evidence.ID: by_id, Evidence.EMAIL: by_email, Evidence.NAME: by_name}
+        evidence = {MatchedBy.ID: by_id, MatchedBy.EMAIL: by_email, MatchedBy.NAME: by_name}
         return _agreed({kind: people for kind, people in evidence.items() if people})
 
     def _may_be_group(self, name: str, person: Person) -> bool:
@@ -131,20 +131,20 @@ class Matcher:
     @staticmethod
     def _group(members: set[Person], name: str, submitter: Person | None = None) -> Match:
         """Match work to a group's members, and to the one who sent it if the download names them."""
-        people = dict.fromkeys(sorted(members, key=lambda person: person.row), Evidence.GROUP)
+        people = dict.fromkeys(sorted(members, key=lambda person: person.row), MatchedBy.GROUP)
         if len({person.group for person in people}) > 1:  # Two groups' names differ only in case or punctuation.
             own = submitter.group if submitter else name
             people = {person: evidence for person, evidence in people.items() if person.group == own}
         name = next((person.group for person in people), "") or name
-        return Match(people | ({submitter: Evidence.ID} if submitter else {}), frozenset(members), name)
+        return Match(people | ({submitter: MatchedBy.ID} if submitter else {}), frozenset(members), name)
 
 
-def _agreed(evidence: dict[Evidence, set[Person]]) -> Match:
+def _agreed(evidence: dict[MatchedBy, set[Person]]) -> Match:
     """Return the one person whom all the evidence fits. A name cannot overrule an id and an email that agree."""
     if not evidence:
         return Match({})
-    if len(evidence) == 3 and len(evidence[Evidence.ID] & evidence[Evidence.EMAIL]) == 1:
-        del evidence[Evidence.NAME]
+    if len(evidence) == 3 and len(evidence[MatchedBy.ID] & evidence[MatchedBy.EMAIL]) == 1:
+        del evidence[MatchedBy.NAME]
     if len(people := set.intersection(*evidence.values())) == 1:
         return Match({people.pop(): min(evidence)})
     return Match({}, frozenset(people or set.union(*evidence.values())))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from autograder.classroom import flags, students
 from autograder.classroom.folder.state import Attempt, KeptDownload
 from autograder.classroom.roster.class_list import ClassList, Person
-from autograder.classroom.roster.matching import Evidence, Match, Matcher
+from autograder.classroom.roster.matching import Match, MatchedBy, Matcher
 from autograder.classroom.students import IN_GROUP, Site, Student
 from autograder.errors import LabError
 
@@ -53,7 +53,7 @@ def assemble(downloads: Sequence[KeptDownload], class_list: ClassList | None) ->
 
 
 def in_order(attempts: Iterable[Attempt]) -> list[Attempt]:
-    """Return one student's attempts once each, the earliest first. A note that follows their work is no attempt."""
+    """Return one student's distinct attempts, the earliest first. Drop any without lab files, unless all lack them."""
     by_arrival = sorted(attempts, key=lambda attempt: (attempt.arrival, attempt.order))
     distinct = list({attempt.key: attempt for attempt in by_arrival}.values())
     distinct = [attempt for attempt in distinct if attempt.has_work] or distinct
@@ -116,7 +116,8 @@ def _with_class_list(senders: list[_Sender], class_list: ClassList) -> Iterator[
         )
 
     labels, matched = students.labels([sender.student for sender in senders]), set()
-    has_canvas_ids = any(sender.student.canvas_id for sender in senders)  # The id column keeps to one kind.
+    # Students with work are shown with Canvas's id if it gave one, so those without work are too.
+    has_canvas_ids = any(sender.student.canvas_id for sender in senders)
     for person in class_list.people:
         if own := [sender for sender in claims[person] if _wins(sender, claims[person], person)]:
             matched.update(own)
@@ -142,7 +143,7 @@ def _wins(sender: _Sender, claimants: Sequence[_Sender], person: Person) -> bool
     """Whether work is this person's. They may go by another name in each download, but by only one in any of them."""
     evidence = sender.match.people[person]
     return not any(
-        other.downloads & sender.downloads or (sender.site and other.site is sender.site and evidence is Evidence.NAME)
+        other.downloads & sender.downloads or (sender.site and other.site is sender.site and evidence is MatchedBy.NAME)
         for other in claimants
         if other is not sender and other.match.people[person] <= evidence
     )
@@ -174,8 +175,8 @@ def _from_list(person: Person) -> Student:
 def _named(sender: _Sender, label: str, person: Person) -> Student:
     """Combine what the download and the list know."""
     student, found, listed = sender.student, sender.match, _from_list(person)
-    by_group = found.people[person] is Evidence.GROUP
-    other_member = by_group and Evidence.ID in found.people.values()
+    by_group = found.people[person] is MatchedBy.GROUP
+    other_member = by_group and MatchedBy.ID in found.people.values()
     own_id = "" if by_group or sender.site is Site.BRIGHTSPACE else student.id
     named = replace(
         student,

@@ -129,7 +129,7 @@ class Timing:
         return marks.due or (on_moodle if on_moodle and not late_policy.is_before_due(config, on_moodle) else None)
 
     def is_late(self, member: Member, label: str, attempt: Attempt, late: Lateness) -> bool:
-        """Whether the attempt that counts is late. If no time settles that, the site's word does."""
+        """Whether the attempt that counts is late. Without a time, it is late if the site marks it as late."""
         if late.submitted and late.due:
             return late.days > 0
         row = member.student.row
