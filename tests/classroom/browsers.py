@@ -35,6 +35,24 @@ LEAN = {
 }
 
 
+@contextmanager
+def without_complaints(page):
+    """What a Playwright page opens in this block must raise no error and load nothing but itself."""
+    complaints = []
+    listeners = {
+        "pageerror": lambda error: complaints.append(error),
+        "console": lambda message: complaints.append(message.text),
+        "request": lambda request: request.is_navigation_request() or complaints.append(request.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    yield page
+    page.evaluate("0")  # Any event that is on its way arrives before this answer does.
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert complaints == []
+
+
 class Tab:
     def click(self, selector):
         centre = f"""(() => {{

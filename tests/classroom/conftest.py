@@ -18,6 +18,7 @@ from autograder.grading import pool
 from autograder.harness.diagnoses import GRADER_FAULT
 from autograder.harness.result import Finding, Outcome, Result, Verdict
 from autograder.settings_file import SettingsFile
+from classroom import browsers
 from support import QUIET_BROWSER
 from uploads import as_folder
 
@@ -154,12 +155,7 @@ def window(browser):
 
 @pytest.fixture
 def tab(window):
-    """Its pages must raise no error and load nothing but themselves."""
-    page, complaints = window.new_page(), []
-    page.on("pageerror", lambda error: complaints.append(error))
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
-    yield page
+    with browsers.without_complaints(window.new_page()) as page:
+        yield page
     for opened in window.pages[1:]:
         opened.close()
-    assert complaints == []

@@ -10,7 +10,7 @@ from autograder.classroom.pages.tally import Tally
 from autograder.classroom.students import Student
 from autograder.classroom.totals.grades import Grade
 from autograder.harness.result import Finding, Outcome, Result, Verdict
-from classroom import weak_work
+from classroom import browsers, weak_work
 from uploads import as_zip
 
 MARKUP = "<img src=x onerror=document.title=1>\"'&amp;"
@@ -24,6 +24,16 @@ CLASS = {
     f"{MARKUP}/cluster.py": CODE,
     f"{MARKUP}.txt": "",
 }
+
+
+@pytest.fixture
+def tab(window):
+    """These tests leave nothing in a tab but its size and medium, so they share one, which is much quicker."""
+    with browsers.without_complaints(window.pages[0]) as shared:
+        size = shared.viewport_size
+        yield shared
+    shared.set_viewport_size(size)
+    shared.emulate_media(media="null")
 
 
 @pytest.fixture
