@@ -21,6 +21,36 @@ OFFLINE = {
     "network.connectivity-service.enabled": False,
     "dom.push.connection.enabled": False,
 }
+# Firefox would otherwise spend longer on spare processes and on its own pages than on ours.
+LEAN = {
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.startup.page": 0,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
+    "media.rdd-process.enabled": False,
+    "ui.prefersReducedMotion": 1,
+}
+
+
+@contextmanager
+def without_complaints(page):
+    """What a Playwright page opens in this block must raise no error and load nothing but itself."""
+    complaints = []
+    listeners = {
+        "pageerror": lambda error: complaints.append(error),
+        "console": lambda message: complaints.append(message.text),
+        "request": lambda request: request.is_navigation_request() or complaints.append(request.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    yield page
+    page.evaluate("0")  # Any event that is on its way arrives before this answer does.
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert complaints == []
 
 
 class Tab:
@@ -101,7 +131,7 @@ class Firefox(Tab):
 def firefox(program, folder):
     (profile := folder / "profile").mkdir()
     (downloads := folder / "downloads").mkdir()
-    settings = OFFLINE | {"browser.download.folderList": 2, "browser.download.dir": str(downloads)}
+    settings = OFFLINE | LEAN | {"browser.download.folderList": 2, "browser.download.dir": str(downloads)}
     settings |= {"browser.download.alwaysOpenPanel": False}
     (profile / "user.js").write_text(
         "".join(f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in settings.items())

@@ -1,13 +1,17 @@
 """The output folder: its lock, its state, which file is whose, and what must not be overwritten."""
 
 import hashlib
+import io
 import itertools
+import pickle
 import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, TypeVar, cast
 
 import filelock
 import msgspec
@@ -31,6 +35,8 @@ PRIVATE = ".grading"
 REGISTER = f"{PRIVATE}/register.json"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
+T = TypeVar("T")
+
 
 @contextmanager
 def opened(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> Iterator["OutputFolder"]:
@@ -43,34 +49,35 @@ def opened(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> I
     except filelock.Timeout as error:
         raise LabError(f"Another run is writing to {path}. Run this again when it has ended.") from error
     try:
-        with held:
-            yield OutputFolder(path)
+        with held, TemporaryFile(dir=path) as spool:
+            yield OutputFolder(path, spool)
     finally:
         if not had_class and not (path / REGISTER).exists():
             shutil.rmtree(path / PRIVATE if was_there else path, ignore_errors=True)
 
 
 def _check_place(path: Path, download: Path | None, other_inputs: Sequence[Path]) -> None:
-    ours = [path.resolve() / name for name in (*REPORTS, STUDENTS, STAFF, PRIVATE)]
+    here = path.resolve()
+    ours = [here / name for name in (*REPORTS, STUDENTS, STAFF, PRIVATE)]
     for given in filter(None, [download, *other_inputs]):
-        if any(given.resolve().is_relative_to(each) for each in ours):
+        if any(map(given.resolve().is_relative_to, ours)):
             raise LabError(f"{given} is where the results would be written. Move it or change --out.")
     if path.exists() and not path.is_dir():
         raise LabError(f"{path}: --out must be a folder")
     if not download:
         if not (path / REGISTER).exists():
             raise LabError(f"{path} holds no class yet. Give a download, or name the class's folder with --out.")
-    elif path.resolve() == download.resolve():
+    elif here == download.resolve():
         raise LabError(f"{path} is the download itself. Give --out a folder of its own.")
     elif path.exists() and not (path / PRIVATE).exists():
-        theirs = path.iterdir() if path.resolve().is_relative_to(download.resolve()) else ours
+        theirs = path.iterdir() if here.is_relative_to(download.resolve()) else ours
         if found := next((each for each in theirs if each.exists()), None):
             raise LabError(f"{found} was not written by this command. Give --out a new folder.")
 
 
 class OutputFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, spool: IO[bytes]) -> None:
+        self.path, self._spool = path, spool
         self.state = self._read_state()
         self.store = FileStore(path / PRIVATE / "files")
         self.results = path / PRIVATE / "results"
@@ -106,9 +113,19 @@ class OutputFolder:
         """Return where to write a report until it is published."""
         return self.scratch / Path(report).name
 
-    def card(self, name: str) -> Path:
-        """Return where a piece of marking.html waits until the page is put together."""
-        return self.scratch / f"card-{name}.json"
+    def set_aside(self, value: T) -> Callable[[], T]:
+        """Keep a value on disk until this run ends, so that a large class takes no more memory than a small one.
+
+        Return a function that reads it back.
+        """
+        place = self._spool.seek(0, io.SEEK_END)
+        pickle.dump(value, self._spool)
+
+        def read_back() -> T:
+            self._spool.seek(place)
+            return cast(T, pickle.load(self._spool))
+
+        return read_back
 
     def copy_for_staff(self, name: str, files: Mapping[str, bytes], all_names: Iterable[str]) -> None:
         """Copy the graded files. A group has one copy, or a similarity tool would match it with itself."""

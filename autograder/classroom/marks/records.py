@@ -94,9 +94,10 @@ class StudentMarks:
 
     def part_scores(self, result: Result) -> dict[str, float]:
         """Return each part's score, with the points that staff have set for a task in place of its own."""
-        scores, parts = result.part_scores, {verdict.task: verdict.part for verdict in result.verdicts}
+        scores = result.part_scores
         for task, points in self.tasks.items():
-            scores[parts[task]] = round(scores[parts[task]] - result.task_scores[task] + points, 2)
+            part = next(verdict.part for verdict in result.verdicts if verdict.task == task)
+            scores[part] = round(scores[part] - result.task_scores[task] + points, 2)
         return scores
 
     def for_work(self, digest: str, first_seen: dict[str, str]) -> "StudentMarks":
@@ -116,7 +117,7 @@ class StudentMarks:
         return stale and not self.dealing_with(CHANGED_SINCE_MARKING)
 
     def dealing_with(self, flag: str, tasks: Sequence[str] = ()) -> list[Mark]:
-        """Return the marks that deal with a flag: the points set for all its tasks, or else a marker's word."""
+        """Return the marks that deal with a flag: points for all its tasks, or else one that says it is dealt with."""
         current = [mark for mark in self.marks if mark.work == self.work]
         points = [mark for mark in current if mark.kind is Kind.TASK and mark.name in tasks]
         if tasks and len(points) == len(tasks):
