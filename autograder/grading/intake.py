@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import LabError
@@ -76,8 +76,13 @@ def read_submission(path: Path, assignment: Assignment) -> Submission:
 
 def proper_name(name: str, assignment: Assignment) -> str | None:
     """Return the handed-in file that a name certainly stands for, if any."""
-    stem, suffix = _split(name, assignment.all_files)
-    for file in sorted(assignment.all_files, key=len, reverse=True):  # part2.py is not a second copy of part.py.
+    return _proper_name(name, tuple(assignment.all_files))
+
+
+@lru_cache(maxsize=1024)  # Most of a class uses the same few names.
+def _proper_name(name: str, files: tuple[str, ...]) -> str | None:
+    stem, suffix = _split(name, files)
+    for file in sorted(files, key=len, reverse=True):  # part2.py is not a second copy of part.py.
         if Path(file).suffix.lower() == suffix and re.fullmatch(COPY.format(_spellings(file)), stem):
             return file
     return None
@@ -96,7 +101,7 @@ def likely_name(path: PurePosixPath, assignment: Assignment) -> str | None:
     return names.pop() if len(names) == 1 else None
 
 
-def _split(name: str, files: list[str]) -> tuple[str, str]:
+def _split(name: str, files: Iterable[str]) -> tuple[str, str]:
     """A name's stem and suffix, in lower case. An editor may have added a second suffix, as in "work.py.txt"."""
     suffixes = {".py", ".pdf", ".txt", *(Path(file).suffix.lower() for file in files)}
     path = PurePosixPath(name.lower())

@@ -1,6 +1,7 @@
 """The record of one grading, from which every report is made."""
 
 from enum import Enum
+from functools import cached_property
 
 import msgspec
 
@@ -95,7 +96,7 @@ class Credit(msgspec.Struct, frozen=True):
     complete: bool = False  # Whether they make every check pass, which shows that the mistake is there.
 
 
-class Result(msgspec.Struct, frozen=True):
+class Result(msgspec.Struct, frozen=True, dict=True):
     verdicts: tuple[Verdict, ...]  # Every check, in report order.
     notes: tuple[Finding, ...] = ()  # About the submission as a whole. Students may see these.
     sources: dict[str, str] = {}  # The .py files that were graded, by name.
@@ -105,12 +106,12 @@ class Result(msgspec.Struct, frozen=True):
     repairs: tuple[Repair, ...] = ()
     credits: tuple[Credit, ...] = ()  # These are filled in afterwards, by scoring.py.
 
-    @property
+    @cached_property
     def faulty(self) -> bool:
         """Whether the grader itself failed, so that the score must not be used."""
         return not self.verdicts or any(verdict.outcome is Outcome.FAULT for verdict in self.verdicts)
 
-    @property
+    @cached_property
     def score(self) -> float:
         return round(sum(self.task_scores.values()), 2)
 
@@ -127,7 +128,7 @@ class Result(msgspec.Struct, frozen=True):
     def part_scores(self) -> dict[str, float]:
         return _totals([(v.part, v.score) for v in self.verdicts] + [(c.part, c.points) for c in self.credits])
 
-    @property
+    @cached_property
     def task_scores(self) -> dict[str, float]:
         return _totals([(v.task, v.score) for v in self.verdicts] + [(c.task, c.points) for c in self.credits])
 
@@ -136,7 +137,7 @@ class Result(msgspec.Struct, frozen=True):
         """All that went wrong, in the order in which staff see it."""
         return [*self.notes, *(verdict.finding for verdict in self.verdicts if verdict.finding)]
 
-    @property
+    @cached_property
     def flags(self) -> list[Flag]:
         return sorted({found.flag for found in self.findings if found.flag})
 

@@ -91,7 +91,7 @@ def test_costs_only_its_own_part(machine, config, accident):
 @pytest.mark.parametrize("accident", HARMLESS)
 def test_costs_nothing(machine, config, accident):
     edits, diagnosis = HARMLESS[accident]
-    document = whole_document(machine.grade(changed(**edits), "variance"), config)
+    document = whole_document(machine.grade(changed(**edits), "variance", earlier=False), config)
     assert document["score"] == 10
     assert document["extra_data"]["notes"][0] == diagnosis
 

@@ -153,10 +153,10 @@ SHORTAGES = {
 
 def test_a_shortage_counts_only_if_the_grader_meets_it_too(grader, monkeypatch):
     for code, (module, short, message) in SHORTAGES.items():
-        assert not grader.grade(changed(variance=code), ["variance"]).faulty
+        assert not grader.grade(changed(start=code), ["start"]).faulty
         with monkeypatch.context() as patch:
             patch.setattr(measurements, module, short)
-            assert message in reason(grader.grade(changed(variance=code), ["variance"]))
+            assert message in reason(grader.grade(changed(start=code), ["start"]))
 
 
 @pytest.mark.parametrize("spawned", [False, True])
