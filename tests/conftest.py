@@ -8,6 +8,14 @@ os.environ["KMEANS_LAB_CONFIG"] = str(Path(__file__).with_name("lab.toml"))
 collect_ignore = ["shop"]  # A second lab. Its checks are run by the grader.
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a time limit or a browser, so one more process keeps the cores busy."""
+    from autograder.grading.pool import cores
+
+    return cores() + 1
+
+
 @pytest.fixture(scope="session")
 def config():
     from autograder.config import load
