@@ -15,7 +15,7 @@ import msgspec
 from autograder import paths
 from autograder.classroom import evidence, progress
 from autograder.classroom.downloads.nodes import latest_first
-from autograder.classroom.evidence import work
+from autograder.classroom.evidence.work import Work, examine
 from autograder.classroom.folder.output import OutputFolder, write
 from autograder.classroom.folder.state import Attempt
 from autograder.classroom.students import Site
@@ -33,7 +33,7 @@ Uploads = tuple[str, ...]  # The stored uploads whose files are graded together,
 
 class SavedResult(msgspec.Struct, frozen=True):
     result: Result  # It has no points or waivers, since those can change without a regrade.
-    work: work.Work
+    work: Work
 
 
 class Gathered(NamedTuple):
@@ -102,7 +102,7 @@ class Results:
         with closing(pool.grade_all(jobs, self._config, trust=trust, pictures=True, private=private)) as done:
             for uploads, result in progress.bar_or_lines(done, len(to_grade), "Grading"):
                 gathered = self.gathered[uploads]
-                own = work.examine(gathered.read()[0], self._config.assignment)
+                own = examine(gathered.read()[0], self._config.assignment)
                 write(gathered.result_path, msgspec.json.encode(SavedResult(result, own)))
                 if self._config.waive:
                     self._config.scored(result)  # This refuses a misspelt waiver now, and not after the whole class.
