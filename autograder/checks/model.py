@@ -18,7 +18,8 @@ Clusters = tuple[Values, ...]
 Table = np.ndarray[Any, Any]
 
 STUDENT_FILES = ("cluster.py", "elbow.py", "recolor.py")  # As a worker names them.
-CALLERS = {f"{__package__}.{name}" for name in ("stand_ins", "verify", "calls")}  # These modules may ask for answers.
+# The search up the stack ends at these modules. In the grader, the last two spare it all of pytest's frames.
+CALLERS = {f"{__package__}.{name}" for name in ("stand_ins", "verify", "calls")}
 
 
 def refuse_student_code(caller: FrameType | None) -> None:

@@ -78,7 +78,7 @@ class Sieve:
         self._judge, self._program, self._failed = judge, program, failed
         self._lines = program.readable(judge.task.file).split("\n")
         self._wrong: dict[str, set[str]] = {}  # For each failing case, what wrong code has shown on it.
-        self._runs: dict[str, _Run] = {}  # Those of the present change, by their cases.
+        self._runs: dict[str, _Run] = {}  # The runs of the change that is being tried, so that none is repeated.
         self._later: list[Check] = []  # The checks that survivors went on to fail.
         self._most = STEPS
         self._steps = self._check_runs = self._stopped = 0

@@ -42,7 +42,7 @@ class Lab:
     def __init__(self, shared: Shared, task: Task, rule: str, seed: int | None) -> None:
         """The seed is None for a public check."""
         self.task, self.rule, self._seed = task, rule, seed
-        self.uses_seed = False  # If it stays so, the check's hidden twin would do just the same.
+        self.uses_seed = False  # If a check never calls `random`, its hidden twin need not run.
         self.stand_ins: tuple[str, ...] = ()  # The tasks whose code is replaced in this run.
         self.overrules = False  # Whether a pass in this run would take the place of a failure with stand-ins.
         self.lines: list[str] = []  # What `evaluate` has run so far.

@@ -160,6 +160,7 @@ class Worker:
         """Which limit the worker has passed, if any."""
         if self._has_ended():
             return ""
+        # The total gains all that was used since the last tick, so that requests between two ticks count too.
         counted, now = self._cpu_seen + self._slept, time.monotonic()
         self._cpu_seen = self._cpu()
         self._cpu_before = self._cpu_seen if self._cpu_before is None else self._cpu_before

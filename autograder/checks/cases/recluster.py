@@ -39,6 +39,7 @@ def _counts(case: Scenario) -> list[int]:
 
 
 def _neighbours_move(case: Scenario) -> bool:
+    """Whether the case's last step, a recluster, moves two values that stand next to each other in a cluster."""
     _, labels, clusters = states(case)[-2]
     moves = zip(model.places(clusters), model.owners(case.space, model.flat(clusters), labels), strict=True)
     return any(old == next_old and old not in (new, next_new) for (old, new), (next_old, next_new) in pairwise(moves))

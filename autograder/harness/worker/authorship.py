@@ -26,7 +26,7 @@ def written(lines: list[str], tree: ast.Module, skeleton: str, tasks: Sequence[T
             if name in own
         }
         pending = [statement for some in statements.values() for statement in some]
-        while pending and nodes.keys() - given:
+        while pending and nodes.keys() - given:  # Without functions of the student's own, there is no helper to find.
             used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(pending.pop())}
             for helper in [name for name in nodes if nodes[name].name in used and name not in (*given, *statements)]:
                 statements[helper] = own[helper]

@@ -151,7 +151,7 @@ def header(module: str, name: str) -> str:
 def _empty_folder() -> None:
     with suppress(OSError, RecursionError):
         os.chdir(gettempdir())
-        for path in map(Path, os.listdir()):  # noqa: PTH208 (Path.iterdir takes ten times as long.)
+        for path in map(Path, os.listdir()):  # noqa: PTH208 (Path.iterdir is slower, and this runs for every edit.)
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
