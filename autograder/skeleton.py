@@ -11,6 +11,7 @@ from autograder import paths
 from autograder.errors import LabError
 from autograder.files import write_whole
 from autograder.harness.text import decode
+from autograder.harness.worker.authorship import definitions
 
 BEGIN, END, PLACEHOLDER = "# BEGIN SOLUTION", "# END SOLUTION", "# PLACEHOLDER: "
 
@@ -85,14 +86,9 @@ def without(name: str, source: str, functions: Collection[str]) -> str:
 
 def _functions(name: str, source: str) -> dict[str, ast.FunctionDef]:
     try:
-        tree = ast.parse(source)
+        return definitions(ast.parse(source))
     except SyntaxError as error:
         raise LabError(f"solution/{name} line {error.lineno}: {error.msg}") from error
-    found: dict[str, ast.FunctionDef] = {}
-    for node in tree.body:
-        prefix, members = (f"{node.name}.", node.body) if isinstance(node, ast.ClassDef) else ("", [node])
-        found |= {prefix + member.name: member for member in members if isinstance(member, ast.FunctionDef)}
-    return found
 
 
 def _looks_like_a_marker(line: str) -> bool:

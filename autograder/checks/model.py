@@ -3,9 +3,11 @@
 A student's class may not look inside a value, so this is no answer to any task. Student code may not call it either.
 """
 
+import operator
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, compress, repeat
 from types import FrameType
 from typing import Any
 
@@ -62,17 +64,16 @@ def middle(space: Space, values: Sequence[Any]) -> Any:
 
 
 def flat(clusters: Sequence[Sequence[Any]]) -> Values:
-    return tuple(value for cluster in clusters for value in cluster)
+    return tuple(chain.from_iterable(clusters))
 
 
 def places(clusters: Sequence[Sequence[Any]]) -> tuple[int, ...]:
     """For each value of flat(clusters), the index of the cluster that it is in."""
-    return tuple(np.repeat(np.arange(len(clusters)), [len(cluster) for cluster in clusters]).tolist())
+    return tuple(chain.from_iterable(repeat(index, len(cluster)) for index, cluster in enumerate(clusters)))
 
 
 def grouped(values: Sequence[Any], indices: Sequence[int], k: int) -> Clusters:
-    pairs = list(zip(indices, values, strict=True))
-    return tuple(tuple(value for index, value in pairs if index == wanted) for wanted in range(k))
+    return tuple(tuple(compress(values, map(operator.eq, indices, repeat(wanted)))) for wanted in range(k))
 
 
 @lru_cache(maxsize=8192)
@@ -85,8 +86,8 @@ def means(space: Space, labels: Values, clusters: Clusters) -> Values:
 @lru_cache(maxsize=8192)
 def regrouped(space: Space, labels: Values, clusters: Clusters) -> tuple[Clusters, int]:
     """The clusters after recluster, and how many values move."""
-    indices = owners(space, flat(clusters), labels)
-    return grouped(flat(clusters), indices, len(labels)), int(np.not_equal(indices, places(clusters)).sum())
+    indices = owners(space, values := flat(clusters), labels)
+    return grouped(values, indices, len(labels)), sum(map(operator.ne, indices, places(clusters)))
 
 
 @lru_cache(maxsize=8192)

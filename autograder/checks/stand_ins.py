@@ -140,7 +140,10 @@ def _space(self: Any) -> Space:
 
 
 def _raw(values: Sequence[Any]) -> model.Values:
-    return tuple([value.tolist() if type(value) is Sealed else value for value in values])
+    values = tuple(values)
+    if Sealed not in set(map(type, values)):  # This is several times as quick as the line below.
+        return values
+    return tuple(value.tolist() if type(value) is Sealed else value for value in values)
 
 
 def _state(self: Any) -> tuple[Space, model.Values, model.Clusters]:

@@ -53,6 +53,9 @@ class Launcher:
         if CAN_FORK and plotting not in self._servers:
             self._servers[plotting] = _Server(self, plotting)
 
+    def require_sandbox(self) -> None:
+        """It is called before a submission's first worker starts. A student's own checker needs no sandbox."""
+
     def start(self, plotting: bool) -> Worker:
         """A new worker, in an empty folder."""
         plotting &= bool(self.assignment.libraries.plotting_preload)

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from autograder.harness import modules
 from autograder.harness.assignment import Assignment
-from autograder.harness.failure import Failure, GraderFault, mismatch, show
+from autograder.harness.failure import Failure, GraderFault, MachineFault, mismatch, show
 from autograder.harness.lab import Lab
 from autograder.harness.result import Finding
 
@@ -26,6 +26,7 @@ MARKERS = (
 )
 # No setting, plugin or conftest.py from outside the folder of checks has a say in a grade.
 ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+ENVIRONMENT["OPENBLAS_NUM_THREADS"] = "1"  # If a check imports NumPy, it would otherwise start a busy thread per core.
 ARGUMENTS = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--import-mode=importlib"]
 # These only serve a person who watches the run. They take longer than the checks do, and some change the whole process.
 ARGUMENTS += [f"-pno:{name}" for name in ("cacheprovider", "capture", "debugging", "faulthandler", "junitxml")]
@@ -111,7 +112,10 @@ class Session(Collector):
             patch.chdir(assignment.checks)
             for name, value in ENVIRONMENT.items():
                 patch.setenv(name, value)
-            threading.Thread(target=self._main, args=[arguments], daemon=True).start()
+            try:
+                threading.Thread(target=self._main, args=[arguments], daemon=True).start()
+            except RuntimeError as error:
+                raise MachineFault(f"the checks could not be collected: {error}") from error
             self._collected.wait()
         if self._problem:
             raise GraderFault(self._problem)

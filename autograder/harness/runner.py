@@ -31,6 +31,7 @@ def run_checks(
     session = session_for(assignment, [task.name for task in chosen], hidden=seed is not None)
     if repeated := [id for id, count in Counter(check.id for check in session.checks).items() if count > 1]:
         raise GraderFault(f"two checks have the id {repeated[0]}; rename one")
+    launcher.require_sandbox()  # This waits for a server, which has been loading while the checks were collected.
     program, attached = Program(submission, launcher), dict[str, bytes]() if pictures else None
     verdicts: list[Verdict] = []
     graded: list[tuple[Judge, list[Judged]]] = []

@@ -74,10 +74,13 @@ class TaskCode:
         return diagnoses.CHANGED_HEADER.finding(f"The header of {name} must be {wanted}, but it is {found[:200]}.")
 
 
+_parsed = cache(ast.parse)
+
+
 @cache
 def _given_header(skeleton: str, name: str) -> str:
     """A dotted name's header in the skeleton, in the form that worker/loader.py gives."""
-    node: Any = ast.parse(skeleton)
+    node: Any = _parsed(skeleton)
     for step in name.split("."):
         node = next((child for child in node.body if getattr(child, "name", "") == step), None)
         if node is None:

@@ -36,7 +36,7 @@ class ConfinedLauncher(Launcher):
         self._tested: set[bool] = set()  # The kinds of worker in which the canary has run.
 
     def require_sandbox(self) -> None:
-        """Call this before grading. If the machine cannot confine code, it refuses or, with trust, stops confining."""
+        """If the machine cannot confine code, it refuses or, with trust, stops confining."""
         machine.require_space(self.temp or tempfile.gettempdir())
         if reason := self._sandbox_error(plotting=False):
             self._rule_out_other_causes()

@@ -74,7 +74,8 @@ def states(case: Scenario) -> list[tuple[str, model.Values, model.Clusters]]:
     for name, *args in (*case.steps, ("end",)):
         found.append((name, labels, clusters))
         if name == "assign":
-            clusters = tuple(cluster + (args[0],) * (index == args[1]) for index, cluster in enumerate(clusters))
+            value, index = args
+            clusters = (*clusters[:index], (*clusters[index], value), *clusters[index + 1 :])
         elif name == "relabel":
             labels = model.means(space, labels, clusters)
         elif name == "recluster":

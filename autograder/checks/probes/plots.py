@@ -1,5 +1,6 @@
 """Calls plot_elbow, lets it really draw, and describes its figure."""
 
+import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -20,8 +21,13 @@ def watch_plot(plot: Callable[..., None], ks: list[int], variances: list[float],
     savefig = Figure.savefig
 
     def watched_savefig(figure: Figure, *args: Any, **options: Any) -> None:
-        savefig(figure, *args, **options)
-        found["saved"] = _describe(figure)
+        tracer = sys.gettrace()
+        sys.settrace(None)  # The search for a repair traces every call, and drawing would take twice as long.
+        try:
+            savefig(figure, *args, **options)
+            found["saved"] = _describe(figure)
+        finally:
+            sys.settrace(tracer)
 
     def look_at_open_figures() -> None:
         found["open"] += [axes for number in plt.get_fignums() for axes in _describe(plt.figure(number))]
