@@ -22,7 +22,7 @@ from autograder.errors import LabError
 from autograder.grading import pool, results_json
 from autograder.grading.grader import Grader
 from autograder.grading.intake import read_submission
-from autograder.harness import connection, launcher
+from autograder.harness import connection, launcher, plugin
 from autograder.harness.process import Worker
 from autograder.release import contents
 from autograder.sandbox import machine as measurements
@@ -242,3 +242,14 @@ def test_graders_keep_to_a_containers_cpu_limit(monkeypatch, tmp_path, groups, f
     as_folder(tmp_path / "sys/fs/cgroup", {name: text.encode() for name, text in files.items()})
     as_folder(tmp_path, {"proc/self/cgroup": groups.encode()})
     assert pool.cores(tmp_path) == cores
+
+
+def test_no_thread_for_collecting_the_checks_is_a_fault_and_the_next_grade_works(grader, monkeypatch):
+    def thread(**_):
+        return SimpleNamespace(start=refusing(RuntimeError("can't start new thread")))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(plugin, "_sessions", {})
+        patch.setattr(plugin, "threading", SimpleNamespace(Event=threading.Event, Thread=thread))
+        assert reason(grader.grade(changed(), ["map"])) == "the checks could not be collected: can't start new thread"
+    assert passes(grader.grade(changed(), ["map"]))
