@@ -62,3 +62,10 @@ def test_each_kind_of_miss_fails_the_audit(config, capsys):
     assert not command.audit(impatient(config), entries=[*misses, replace(RIGHT[0], edits=wrong.edits)])
     summary = "caught: 1 of 3\ncause named: 0 of 3\ncharged once: 2 of 3\nfull marks: 0 of 1\nwrongly failed: 1\n"
     assert capsys.readouterr().out.endswith(summary)
+
+
+def test_a_draw_that_misses_values_is_not_taken_for_an_endless_loop_on_a_slow_machine(grade):
+    slowly = "import time\ntime.sleep(0.0005 * (len(values) > 10))\nlabels = random.sample(values[: max(k, 10)], k)"
+    with promises.without_repair():
+        findings = grade(changed(start=slowly), "start").findings
+    assert [finding.detail.partition(":")[0] for finding in findings] == ["Never drawn"] * 2

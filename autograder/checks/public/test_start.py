@@ -15,10 +15,10 @@ from autograder.harness.failure import Failure, expect, fail, same, show
 FIVE = ((1, 1), (2, 7), (5, 3), (8, 8), (9, 2))
 
 
-def answer(lab, values, *lines, space=POINTS):
+def answer(lab, values, *lines, space=POINTS, long=False):
     """The value of the last line, in a case that begins by seeding the random module and setting `values`."""
     opening = [*space.imports, seeding(1), f"values = {space.literals(values)}"]
-    return lab.run_case(*opening, *lines).values[-1]
+    return lab.run_case(*opening, *lines, long=long).values[-1]
 
 
 def drawn(lab, values, k, runs, attribute="labels", space=POINTS):
@@ -109,7 +109,9 @@ def test_every_value(lab, rng):
             "    if missed:",
             f"        missed -= set({POINTS.constructor('values', k, settle=False)}.labels)",
         ]
-        if missed := answer(lab, cases.values(rng, count), "missed = set(values)", "\n".join(loop), "sorted(missed)"):
+        lines = ["missed = set(values)", "\n".join(loop), "sorted(missed)"]
+        # A draw that misses a value makes every run. With stand-ins, the largest case could then run out of time.
+        if missed := answer(lab, cases.values(rng, count), *lines, long=count > 10):
             always_alike = all(labels == starts[0] for labels in starts)
             fail(f"Never drawn: {show(missed)}", mistakes.NOT_RANDOM if always_alike else None)
 
