@@ -73,6 +73,7 @@ def places(clusters: Sequence[Sequence[Any]]) -> tuple[int, ...]:
 
 
 def grouped(values: Sequence[Any], indices: Sequence[int], k: int) -> Clusters:
+    """The k clusters, where `indices` gives the index of each value's cluster."""
     return tuple(tuple(compress(values, map(operator.eq, indices, repeat(wanted)))) for wanted in range(k))
 
 

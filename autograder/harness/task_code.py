@@ -74,7 +74,7 @@ class TaskCode:
         return diagnoses.CHANGED_HEADER.finding(f"The header of {name} must be {wanted}, but it is {found[:200]}.")
 
 
-_parsed = cache(ast.parse)
+_parsed = cache(ast.parse)  # The trees are shared. Removing their annotations, as below, is safe to repeat.
 
 
 @cache

@@ -22,7 +22,7 @@ def watch_plot(plot: Callable[..., None], ks: list[int], variances: list[float],
 
     def watched_savefig(figure: Figure, *args: Any, **options: Any) -> None:
         tracer = sys.gettrace()
-        sys.settrace(None)  # The search for a repair traces every call, and drawing would take twice as long.
+        sys.settrace(None)  # The search for a repair traces every call, which would slow the drawing down.
         try:
             savefig(figure, *args, **options)
             found["saved"] = _describe(figure)

@@ -13,6 +13,7 @@ PROBES = ("documents", "plots", "scripted")
 
 
 def _import_when_first_used(package: str, name: str) -> None:
+    """Make importing this module do nothing until one of its attributes is read."""
     spec = importlib.util.find_spec(f"{package}.{name}")
     assert spec and spec.loader
     spec.loader = importlib.util.LazyLoader(spec.loader)

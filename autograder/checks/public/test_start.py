@@ -110,7 +110,8 @@ def test_every_value(lab, rng):
             f"        missed -= set({POINTS.constructor('values', k, settle=False)}.labels)",
         ]
         lines = ["missed = set(values)", "\n".join(loop), "sorted(missed)"]
-        # A draw that misses a value makes every run. With stand-ins, the largest case could then run out of time.
+        # If some value is never drawn, the loop runs to its end. With stand-ins, which are slow, the largest case
+        # could then use up the usual time, and be reported as an endless loop.
         if missed := answer(lab, cases.values(rng, count), *lines, long=count > 10):
             always_alike = all(labels == starts[0] for labels in starts)
             fail(f"Never drawn: {show(missed)}", mistakes.NOT_RANDOM if always_alike else None)
