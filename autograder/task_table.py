@@ -13,6 +13,7 @@ DEFAULT_POINTS = 10
 # A marks file or the gradebook already has a column of each of these names.
 TAKEN_NAMES = ("student", "id", "total", "points", "adjustment", "due", "late", "flags", "email", "submitted", "folder")
 TAKEN_FIXTURES = ("lab", "rng", "printed", "request")
+UNSEEDED = re.compile(rb"(?m)^[^#\n]*\b(SystemRandom|Random|RandomState|default_rng|random\.seed)\(\)")
 
 
 def derive(solutions: Mapping[str, str], checks: Path) -> tuple[Task, ...]:
@@ -48,10 +49,12 @@ def problems(tasks: Sequence[Task], solutions: Mapping[str, str], checks: Path) 
         yield f"solution/{file} has a block outside any function; put the markers inside one"
     for path in sorted([*checks.glob("test_*.py"), *checks.glob("*/test_*.py")]):
         if path.parent not in (checks / "public", checks / "hidden"):
-            yield f"{path} would never run; move it to {checks / 'public'}"
+            yield f"{path} would never run; move it to {checks / 'public'}, or to {checks / 'hidden'} if it is secret"
         if path.stem.removeprefix("test_") not in names:
             yield f"{path} is named after no task, so its checks would never run; the tasks are {', '.join(names)}"
         source = path.read_bytes()
+        if unseeded := UNSEEDED.search(source):
+            yield f"{path} calls {unseeded[1].decode()} without a seed, so scores would vary; use the fixture rng"
         for test, count in Counter(re.findall(rb"(?m)^def (test\w*)", source)).items():
             if count > 1:
                 yield f"{path} has {count} checks called {test.decode()}, and only the last would run; rename one"

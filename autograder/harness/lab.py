@@ -42,7 +42,7 @@ class Lab:
     def __init__(self, shared: Shared, task: Task, rule: str, seed: int | None) -> None:
         """The seed is None for a public check."""
         self.task, self.rule, self._seed = task, rule, seed
-        self.uses_seed = False  # If a check never calls `random`, its hidden twin need not run.
+        self.uses_seed = False  # If a check draws no random numbers, its hidden twin need not run.
         self.stand_ins: tuple[str, ...] = ()  # The tasks whose code is replaced in this run.
         self.overrules = False  # Whether a pass in this run would take the place of a failure with stand-ins.
         self.lines: list[str] = []  # What `evaluate` has run so far.
@@ -75,7 +75,10 @@ class Lab:
     def random(self, name: str) -> random.Random:
         """A generator that depends only on this name and, for a hidden check, on the seed in lab.toml."""
         self.uses_seed = True
-        return random.Random(f"{self.task.name} {name} {self._seed}")
+        return random.Random(self.seed_for(name))
+
+    def seed_for(self, name: str) -> str:
+        return f"{self.task.name} {name} {self._seed}"
 
     def run(self, cases: Sequence[Case], *, long: bool = False, fresh: bool = False) -> list[Trace]:
         """Run the cases in one request. The files are loaded anew for each check, and with `fresh` again for these.

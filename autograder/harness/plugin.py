@@ -14,7 +14,7 @@ from typing import Any
 import pytest
 from msgspec.structs import replace
 
-from autograder.harness import modules
+from autograder.harness import modules, seeding
 from autograder.harness.assignment import Assignment
 from autograder.harness.failure import Failure, GraderFault, MachineFault, mismatch, show
 from autograder.harness.lab import Lab
@@ -61,6 +61,14 @@ class Collector:
     def pytest_configure(self, config: pytest.Config) -> None:
         for marker in MARKERS:
             config.addinivalue_line("markers", marker)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self) -> Generator[None, object, object]:
+        """A file of checks, or a conftest.py, may draw its cases as it is loaded."""
+        with seeding.shared_generators("loading"):
+            return (yield)
+
+    pytest_load_initial_conftests = pytest_make_collect_report
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         path = metafunc.definition.path
@@ -123,13 +131,16 @@ class Session(Collector):
     def run(self, check: Check, lab: Lab) -> Failure | None:
         """Run a check, with its fixtures made anew. Any exception that is not a failure is raised."""
         self._lab, self._raised = lab, None
-        check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
+        with seeding.shared_generators(lab.seed_for(lab.rule)) as were_used:
+            check.item.ihook.pytest_runtest_protocol(item=check.item, nextitem=None)
+            lab.uses_seed |= were_used()
         error, self._raised = self._raised, None
         if isinstance(error, pytest.FixtureLookupError):
             known = ["lab", "rng", "printed", *(Path(file).stem for file in self.assignment.skeletons)]
             name = error.argname or ""
             nearest = "printed" if name.startswith("cap") else difflib.get_close_matches(name, known, 1, 0)[0]
-            raise GraderFault(f"{check.id} asks for the fixture {name}; did you mean {nearest}?")
+            advice = f"A fixture of your own goes in the check's file, or in {self.assignment.checks / 'conftest.py'}"
+            raise GraderFault(f"{check.id} asks for the fixture {name}; did you mean {nearest}? {advice}")
         if error and not isinstance(error, (AssertionError, pytest.fail.Exception)):
             raise error
         return error and self._as_failure(error, lab)
