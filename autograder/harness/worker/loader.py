@@ -18,6 +18,8 @@ from tempfile import gettempdir
 from types import CodeType, ModuleType
 from typing import Any
 
+from autograder.harness.worker.edits import nearest
+
 PROPERTY = "a property"
 
 tools: dict[str, ModuleType] = {}  # The modules of this package that a case may use by name.
@@ -141,7 +143,11 @@ def header(module: str, name: str) -> str:
     """The parameters of a dotted name, without annotations. It is empty if there is no such name."""
     thing: Any = __import__(module)
     for step in name.split("."):
-        thing = getattr(thing, step, None)
+        owner, thing = thing, getattr(thing, step, None)
+    # Every class inherits methods such as __init__, which would hide that the student has misspelt their own.
+    is_inherited = isinstance(owner, type) and thing is getattr(object, step, None)
+    if is_inherited and nearest(step, [each.strip("_") for each in vars(owner)], 1, 0.75):
+        return ""
     if not callable(thing):
         return PROPERTY if hasattr(thing, "__get__") else ""
     parameters = inspect.signature(thing).parameters.values()

@@ -66,6 +66,7 @@ def changes(scope: Scope, rows: Iterable[int]) -> Iterator[Change]:
                 rest = re.sub(r"^\._?| ", "", lines[row][token.end : token.end + 2], count=1)
                 kind = Kind.NAME if token.text == "self" else Kind.OPERATOR
                 yield token._replace(end=token.end + 2).replaced(lines, rest, kind)
+        yield from _missing_attribute(scope, row)
     yield from _renamed_builtins(scope)
 
 
@@ -192,6 +193,15 @@ def _attribute(scope: Scope, name: str, before: str, after: str) -> Iterator[tup
         yield from ((other, Kind.SPELLING) for other in nearest(name, known, 12 if len(known) <= 12 else 4))
     elif owner and owner[1] in scope.values:
         yield from ((other, Kind.NAME) for other in nearest(name, _attributes(scope.values[owner[1]]), 2, 0.85))
+
+
+def _missing_attribute(scope: Scope, row: int) -> Iterator[Change]:
+    """An attribute that the case could not find may have been set here, misspelt or without its `self.`."""
+    missing = scope.error.name if isinstance(scope.error, AttributeError) else None
+    target = re.match(r"\s*((?:self\.)?(\w+))\s*[:=]", scope.lines[row])
+    is_alike = missing and target and (target[2] == missing or nearest(missing, [target[2]], 1, 0.7))
+    if target and is_alike and "self" in scope.parameters:
+        yield Token(target[1], row, *target.span(1)).replaced(scope.lines, f"self.{missing}", Kind.ATTRIBUTE)
 
 
 def _is_callable(owner: Any, attribute: str) -> bool:
