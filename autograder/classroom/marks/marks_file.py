@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.classroom import table
+from autograder.classroom.marks import as_graded
 from autograder.classroom.table import Table, letters_and_digits
 from autograder.errors import LabError
 
@@ -23,6 +24,7 @@ HEADINGS = {
     "task points": ("taskpoints",),
     "dealt with": ("dealtwith",),
     "marker": ("marker",),
+    as_graded.HEADING: ("asgraded",),
     # The marking page fills these in.
     "marked work": ("markedwork",),
     "replaces": ("replaces",),
@@ -84,6 +86,7 @@ class MarksFile:
         self.is_gradebook = {"total", "adjustment"} <= set(self._words)
         if self.is_gradebook:  # Its times are those of the work as it was then, and would outlast a resubmission.
             self._columns.pop("submitted", None)
+            self._refuse_edited_figures(checked)
         self.unread = self._unread(checked)  # The headings of the columns of text that mean nothing here.
         self.rows = list(self._read_rows())
 
@@ -121,6 +124,20 @@ class MarksFile:
         return letters_and_digits(heading(part)) not in self._words and any(
             _is_mark(cell) for _, cell in self._filled(place)
         )
+
+    def _refuse_edited_figures(self, checked: Collection[str]) -> None:
+        """A figure that a run works out is not read, so a change to it would be lost."""
+        place = self._columns.get(as_graded.HEADING)
+        for number, cells in self._rows:
+            row = {word: table.number(cell) for word, cell in zip(self._words, cells, strict=False)}
+            marks = [table.number(cells[each]) for each in self._manual.values()]
+            if place is not None and cells[place] and (word := as_graded.edited(cells[place], row, checked, marks)):
+                raise self.table.error(
+                    number,
+                    f"{self._headings[self._words.index(word)].strip()} has been changed, but a run works that column "
+                    f"out and does not read it. Put back what is under {as_graded.HEADING}. Then use adjustment, or a "
+                    "marks file with task points, final or due.",
+                )
 
     def _unread(self, checked: Collection[str]) -> list[str]:
         in_the_gradebook = (*map(letters_and_digits, checked), *WORKED_OUT)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.classroom import times
+from autograder.classroom.marks import as_graded
 from autograder.classroom.marks.cells import CellReader
 from autograder.classroom.marks.directory import Directory, NoSuchStudent
 from autograder.classroom.marks.marks_file import MarksFile, Row
@@ -27,14 +28,20 @@ class _Given:
 
     mark: Mark
     file: MarksFile
-    row: int
+    row: Row
 
     def error(self, problem: str) -> LabError:
-        return self.file.table.error(self.row, problem)
+        return self.file.table.error(self.row.number, problem)
 
     @property
     def origin(self) -> str:
-        return f"row {self.row} of {self.file.table.path}"
+        return f"row {self.row.number} of {self.file.table.path}"
+
+    @property
+    def only_shows_points(self) -> bool:
+        """Whether this is a gradebook's unedited figure for the points that other files gave."""
+        shown = as_graded.figures(self.row.cells[as_graded.HEADING]).get(as_graded.ADJUSTMENT)
+        return self.mark.kind is Kind.POINTS and self.mark.points == shown != 0
 
 
 def read(paths: Sequence[Path], labels: Mapping[Student, str], config: Config) -> ClassMarks:
@@ -55,7 +62,7 @@ def read(paths: Sequence[Path], labels: Mapping[Student, str], config: Config) -
     given, replaced = defaultdict[Student, list[_Given]](list), defaultdict[Student, set[str]](set)
     for file in files:
         for student, row, marks in rows[file] if file not in copies else ():
-            given[student] += (_Given(mark, file, row.number) for mark in marks)
+            given[student] += (_Given(replace(mark, from_gradebook=file.is_gradebook), file, row) for mark in marks)
             replaced[student].update(row.replaces)
 
     students = {}
@@ -91,13 +98,16 @@ def _read_rows(file: MarksFile, rows: Sequence[Row], directory: Directory, cells
 
 
 def _copies(rows: Mapping[MarksFile, list[_ReadRow]]) -> list[MarksFile]:
-    """Return the files that say nothing but what one other file says. Of equal files, the first is not a copy."""
+    """Return the files that say nothing but what one other file says. Of equal files, the first is not a copy.
+
+    A copy of the gradebook shows what other files say, so it never takes the place of one of those.
+    """
     said = {
         file: {(student, tuple(row.replaces), *sorted(mark.id for mark in marks)) for student, row, marks in its_rows}
         for file, its_rows in rows.items()
         if its_rows
     }
-    longest_first = sorted(said, key=lambda file: -len(said[file]))
+    longest_first = sorted(said, key=lambda file: (file.is_gradebook, -len(said[file])))
     return [
         file
         for place, file in enumerate(longest_first)
@@ -111,6 +121,12 @@ def _counted(given: Sequence[_Given], label: str) -> list[_Given]:
     # Of two marks that agree, the first is kept. So rubric items come before a bare number, and a gradebook comes last.
     for new in sorted(given, key=lambda each: (each.file.is_gradebook, not each.mark.items, not each.mark.points)):
         rivals = [old for old in kept if old.mark.subject == new.mark.subject]
+        if new.only_shows_points and not any(old.mark.points for old in rivals):
+            raise new.error(
+                f"this copy of the gradebook shows {new.mark.points:g} points for {label} from another marks file, "
+                f"which no longer gives them. To take them back, empty the row's adjustment and comment. "
+                f"To keep them, empty its cell under {as_graded.HEADING}."
+            )
         if new.mark.kind is not Kind.COMMENT and not (rivals and _repeats(new, rivals, label)):
             kept.append(new)
         elif text := _new_lines(new.mark.text, [old.mark.text for old in kept]):

@@ -39,6 +39,7 @@ class Mark:
     id: str = field(default="", compare=False)  # A later mark names this id in order to replace it.
     marker: str = field(default="", compare=False)
     browser: str = field(default="", compare=False)  # It is empty unless the marking page saved the row.
+    from_gradebook: bool = field(default=False, compare=False)  # Whether the row is in a copy of gradebook.csv.
     work: str | None = field(default=None, compare=False)  # None if the row does not say which work it is for.
 
     @property

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from autograder.classroom import flags, times
 from autograder.classroom.folder.changes import Change
-from autograder.classroom.marks import marks_file
+from autograder.classroom.marks import as_graded, marks_file
+from autograder.classroom.marks.records import Kind
 from autograder.classroom.table import as_csv, escape_formulas
 from autograder.classroom.totals.grades import Grade, points
 from autograder.config import Config
@@ -16,7 +17,7 @@ FOR_EXCEL = "utf-8-sig"  # Excel needs the byte-order mark for accents.
 def for_spreadsheet(grades: Sequence[Grade], config: Config) -> bytes:
     parts = list(config.settings.points)
     header = ["student", "id", "total", *parts, *map(marks_file.heading, config.manual), "adjustment", "comment"]
-    header += ["flags", "email", "submitted", "folder", "days late", "late penalty"]
+    header += ["flags", "email", "submitted", "folder", "days late", "late penalty", as_graded.HEADING]
     return as_csv([header, *(_row(grade, parts) for grade in grades)]).encode(FOR_EXCEL)
 
 
@@ -60,4 +61,14 @@ def _row(grade: Grade, parts: Sequence[str]) -> list[str]:
         *map(points, scores),
         *map(escape_formulas, after),
         *map(points, late),
+        as_graded.cell(_worked_out(grade)),
     ]
+
+
+def _worked_out(grade: Grade) -> dict[str, float | None]:
+    """The figures that a copy of the gradebook cannot set, and the adjustment if another file gives it."""
+    figures = {"total": grade.total, **(grade.parts or {})}
+    figures |= {"days late": grade.late.days or None, "late penalty": grade.late_penalty or None}
+    if any(mark.points and not mark.from_gradebook for mark in grade.marks.of_kind(Kind.POINTS)):
+        figures[as_graded.ADJUSTMENT] = grade.adjustment
+    return figures
