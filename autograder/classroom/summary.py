@@ -15,6 +15,7 @@ from autograder.config import Config
 
 MAX_CHANGES = 20
 COUNTED_TWICE = "The checks now give more to these students, who also have points by hand. See that none count twice"
+HELD_DOWN = "The checks now give these students more than the task points that were set by hand, which still count"
 ABOVE_MAXIMUM = "Points given by hand take these students above what the lab is worth"
 NOT_MARKED = f"These students have no total and are left out of the upload files until they are marked in {MARKING}"
 
@@ -40,6 +41,7 @@ def warnings(grades: Sequence[Grade], before: SavedRun, after: SavedRun, config:
     found = {
         NOT_MARKED: [grade.label for grade in grades if grade.unmarked],
         COUNTED_TWICE: changes.maybe_counted_twice(before, after),
+        HELD_DOWN: changes.held_down(before, after, config.settings.points),
         ABOVE_MAXIMUM: [grade.label for grade in grades if grade.adjustment > 0 and (grade.total or 0) > most],
     }
     return {warning: labels for warning, labels in found.items() if labels}

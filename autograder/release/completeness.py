@@ -5,7 +5,7 @@ import re
 from autograder import paths, skeleton
 from autograder.config import Config
 from autograder.errors import LabError
-from autograder.grading.intake import read_submission
+from autograder.grading import solution
 from autograder.grading.pool import grade_all
 from autograder.harness.assignment import Assignment
 from autograder.harness.result import Outcome
@@ -18,15 +18,12 @@ def prove(blank: Submission, config: Config) -> float:
     """The solution must pass every check, and the skeleton none. Returns the points that the checks hold."""
     _require_own_handout(config.assignment)
     _require_no_solution(config.assignment)
-    folder = config.assignment.solution
-    jobs = {"solution": read_submission(folder, config.assignment), "blank": blank}
+    jobs = {"solution": solution.read(config), "blank": blank}
     results = dict(grade_all(jobs.items(), config, trust=True))
     for verdict in results["solution"].verdicts:
-        if verdict.finding:
-            why = verdict.finding.detail.partition("\n")[0]
-            if verdict.outcome is Outcome.FAULT:
-                raise LabError(f"the check {verdict.id} is broken: {why}")
-            raise LabError(f"the solution fails {verdict.id} ({why}); see `kmeans-lab grade {folder}`")
+        if verdict.finding and verdict.outcome is Outcome.FAULT:
+            raise LabError(f"the check {verdict.id} is broken: {verdict.finding.detail.splitlines()[0]}")
+    solution.require_passes(results["solution"].verdicts, config)
     for name, result in results.items():
         if result.faulty:
             raise LabError(f"the grader failed on the {name} files: {result.findings[-1].detail}")

@@ -13,10 +13,11 @@ from playwright.sync_api import sync_playwright
 
 from autograder import config, lab_folder, paths
 from autograder.classroom.command import Request, grade_class
-from autograder.classroom.folder import inputs
+from autograder.classroom.folder import inputs, results
 from autograder.grading import pool
 from autograder.harness.diagnoses import GRADER_FAULT
 from autograder.harness.result import Finding, Outcome, Result, Verdict
+from autograder.harness.submission import Submission
 from autograder.settings_file import SettingsFile
 from classroom import browsers
 from support import QUIET_BROWSER
@@ -68,11 +69,15 @@ class Classroom:
         self.graded = []  # The code that the last run graded.
         self.private = []  # What the last run that graded kept from student code.
         self.stop_after = None
+        self.solution = "right"  # What the fake grader takes for the solution's cluster.py.
 
     def grade_all(self, jobs, config, *, trust, pictures, private):
         assert pictures and self.out in private
         self.private = private
         for key, submission in jobs:
+            if key == results.SOLUTION:
+                yield key, fake_result(Submission({"cluster.py": self.solution.encode()}), config)
+                continue
             if len(self.graded) == self.stop_after:
                 raise KeyboardInterrupt
             self.graded.append(submission.files.get("cluster.py", b"").decode())

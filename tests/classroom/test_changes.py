@@ -82,3 +82,35 @@ def test_a_waiver_after_points_by_hand_is_pointed_out(classroom, capsys):
     classroom.run(adjust="bo,40", toml='waive = ["map.works"]')
     said = capsys.readouterr().out
     assert "none count twice: bo." in said and "above what the lab is worth: bo." in said
+
+
+def test_a_check_that_the_solution_fails_changes_no_grade_until_it_is_mended_or_waived(classroom):
+    classroom.run(CLASS)
+    classroom.solution, before = "fail map", classroom.gradebook
+    for _ in range(2):
+        with pytest.raises(LabError, match=r"the solution fails map\.works \(The public map.*kmeans-lab grade"):
+            classroom.run(toml="seed = 5")
+    assert classroom.gradebook == before
+    assert classroom.run(toml='seed = 5\nwaive = ["map.works"]')
+
+
+def test_the_solution_is_tried_again_after_a_fault(classroom):
+    classroom.solution = "fault"
+    assert classroom.run(CLASS)
+    classroom.solution = "fail map"
+    with pytest.raises(LabError, match="the solution fails"):
+        classroom.again()
+
+
+def test_a_class_of_another_lab_gets_no_zeros(classroom):
+    with pytest.raises(LabError, match=r"Nobody in the class .* has handed in a file of .*Check --config and --out"):
+        classroom.run({"ann_1_11_shop.py": "x = 1", "bo_2_12_shop.py": "x = 2"})
+    assert not (classroom.out / "upload/canvas.csv").exists() and not (classroom.out / "gradebook.csv").exists()
+
+
+@pytest.mark.parametrize("event", [{"toml": 'waive = ["map.works"]'}, {"files": {"bo/cluster.py": "# mended"}}])
+def test_task_points_that_now_lower_a_score_are_pointed_out(classroom, capsys, event):
+    classroom.run(CLASS, adjust="student,task,task points\nbo,map,30\nann,map,40")
+    assert "set by hand" not in capsys.readouterr().out
+    classroom.run(**event)
+    assert "set by hand, which still count: bo." in capsys.readouterr().out

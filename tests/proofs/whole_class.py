@@ -23,6 +23,7 @@ from pathlib import Path
 
 from autograder import config
 from autograder.audit.catalogue import RIGHT, WRONG
+from autograder.grading import solution
 from autograder.grading.pool import cores, grade_all
 from autograder.harness.submission import Submission
 from proofs.memory import watched
@@ -39,8 +40,9 @@ import itertools, pickle, sys
 from autograder import cli
 from autograder.grading import pool
 with open(sys.argv.pop(1), "rb") as file:
-    results = itertools.cycle(pickle.load(file))
-pool.grade_all = lambda jobs, *_, **__: ((key, next(results)) for key, _ in jobs)
+    solved, *others = pickle.load(file)
+results = itertools.cycle(others)
+pool.grade_all = lambda jobs, *_, **__: ((key, next(results) if key else solved) for key, _ in jobs)
 cli.main()
 """
 
@@ -96,9 +98,11 @@ def write_straggler(scratch):
 
 
 def without_grading(scratch):
-    """Return a command that deals out the results of the first few submissions, pictures included."""
-    jobs = ((student, Submission(files)) for student, files in submissions(HANG_EVERY))
-    results = [result for _, result in grade_all(jobs, config.load(), trust=True, pictures=True)]
+    """Return a command that deals out the results of the solution and the first few submissions, with pictures."""
+    jobs = {"solution": solution.read(config.load())}
+    jobs |= {student: Submission(files) for student, files in submissions(HANG_EVERY)}
+    graded = dict(grade_all(jobs.items(), config.load(), trust=True, pictures=True))
+    results = [graded[name] for name in jobs]
     (saved := scratch / "results.pickle").write_bytes(pickle.dumps(results))
     return [sys.executable, "-c", WITHOUT_GRADING, saved]
 

@@ -1,6 +1,6 @@
 """changes.csv: whose total differs from the last run's, and why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -66,10 +66,24 @@ def maybe_counted_twice(before: SavedRun, after: SavedRun) -> list[str]:
     """The students who were given points by hand, and whose checks have since given them more."""
     return [
         new.label
-        for key, new in after.totals.items()
-        if (old := before.totals.get(key)) and old.from_checks is not None and (new.from_checks or 0) > old.from_checks
+        for old, new in _with_higher_scores(before, after)
         if all((each.figures.get(ADJUSTMENT) or 0) > 0 for each in (old, new))
     ]
+
+
+def held_down(before: SavedRun, after: SavedRun, parts: Collection[str]) -> list[str]:
+    """The students whose checks now give them more than the points that staff had set for their tasks."""
+    return [
+        new.label
+        for _, new in _with_higher_scores(before, after)
+        if round(sum(new.figures.get(part) or 0 for part in parts), 2) < (new.from_checks or 0)
+    ]
+
+
+def _with_higher_scores(before: SavedRun, after: SavedRun) -> Iterator[tuple[SavedTotal, SavedTotal]]:
+    for key, new in after.totals.items():
+        if (old := before.totals.get(key)) and old.from_checks is not None and (new.from_checks or 0) > old.from_checks:
+            yield old, new
 
 
 def _reasons(old: SavedTotal, new: SavedTotal, before: SavedRun, after: SavedRun) -> Iterator[str]:

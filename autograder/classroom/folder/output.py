@@ -33,6 +33,7 @@ STAFF = "staff"  # The folder of the pages and files that students must not see.
 EARLIER_MARKS = "earlier-marks"
 PRIVATE = ".grading"
 REGISTER = f"{PRIVATE}/register.json"
+SOLUTION_RESULT = "solution.json"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 T = TypeVar("T")
@@ -176,7 +177,7 @@ class OutputFolder:
         uploads = {attempt.files for download in state.downloads for attempt in download.attempts}
         self.store.keep_only(uploads, {file.copy for file in (state.class_list, *state.marks_files) if file})
         for path in self.path.glob(f"{PRIVATE}/*"):
-            if path.name not in ("register.json", "lock", "files", "results"):
+            if path.name not in ("register.json", "lock", "files", "results", SOLUTION_RESULT):
                 _remove(path)
 
 
