@@ -59,6 +59,7 @@ class Module:
     codes: list[bytes] | None = None  # The top-level statements that work, once they have been tried.
     left_out: list[tuple[str, Finding]] = field(default_factory=list)  # The others: their text, and what went wrong.
     headers: dict[str, str] = field(default_factory=dict)
+    missing_classes: dict[str, Finding] = field(default_factory=dict)  # Each costs only the tasks of its methods.
     copied: set[int] = field(default_factory=set)  # The lines that come from the checker.
 
 
@@ -224,11 +225,14 @@ class Program:
             functions = [function for task in self.assignment.tasks if task.file == file for function in task.functions]
             for function in functions:
                 module.headers[function] = str(self.connection.call(f"loader.header({name!r}, {function!r})", 1))
-            for owner in {function.rpartition(".")[0] for function in functions} - {""}:
+            owners = dict.fromkeys(function.rpartition(".")[0] for function in functions)
+            for owner in filter(None, owners):
                 if not self.connection.call(f"loader.header({name!r}, {owner!r})", 1):
                     causes = [cause for statement, cause in module.left_out if f"class {owner}" in statement]
                     missing = diagnoses.MISSING_DEFINITION.finding(f"{file} has no class called {owner}.")
-                    raise Failure(causes[0] if causes else missing)
+                    module.missing_classes[owner] = causes[0] if causes else missing
+            if owners and module.missing_classes.keys() == owners.keys():  # Then nothing in the file is of use.
+                raise Failure(next(iter(module.missing_classes.values())))
         except Failure as failure:
             self.connection.end_worker()
             if not module.unusable:

@@ -24,8 +24,9 @@ class TaskCode:
         if not self._skeleton:  # The task's file is not code.
             return
         module = program.module(task.file)
-        if module.unusable:
-            self._unusable = module.unusable
+        missing = (module.missing_classes.get(name.rpartition(".")[0]) for name in task.functions)
+        self._unusable = module.unusable or next(filter(None, missing), None)
+        if self._unusable:
             return
         self._headers, self.written = module.headers, module.prepared.written.get(task.name, {})
         self.problems = [

@@ -46,6 +46,8 @@ def is_empty(node: ast.stmt) -> bool:
 
 def is_an_attempt(functions: dict[str, ast.FunctionDef], own_lines: dict[str, list[int]]) -> bool:
     """Whether these lines work something out from what they are given, as a constant answer does not."""
+    if any(function.name == "__init__" for function in functions.values()):  # Its work may be to store constants.
+        return True
     own = [each for name, node in functions.items() for each in statements_in(node) if each.lineno in own_lines[name]]
     nodes = [node for statement in own for node in ast.walk(statement)]
     parameters = {parameter.arg for function in functions.values() for parameter in function.args.args}

@@ -4,6 +4,7 @@ import io
 import sys
 from contextlib import suppress
 from typing import Any, NoReturn
+from weakref import WeakSet
 
 KEPT_BYTES = 8000
 
@@ -41,6 +42,7 @@ class _Screen(io.RawIOBase):
 
 
 _screen, _keyboard = _Screen(), _Keyboard()
+_terminals: WeakSet[Any] = WeakSet()  # Code may still hold an earlier one, as after `from sys import stdout`.
 
 
 def reset() -> None:
@@ -48,12 +50,13 @@ def reset() -> None:
     sys.stdin = sys.__stdin__ = _keyboard  # type: ignore[misc, assignment]
     terminal = io.TextIOWrapper(_screen, "utf-8", "replace")  # type: ignore[type-var]
     sys.stdout = sys.stderr = sys.__stdout__ = terminal  # type: ignore[misc, assignment]
+    _terminals.add(terminal)
     sys.breakpointhook = lambda *_, **__: None
     _screen.kept.clear()
 
 
 def printed() -> str:
-    for stream in (sys.__stdout__, sys.stdout):
+    for stream in (*_terminals, sys.stdout):
         with suppress(Exception):
-            stream.flush()  # type: ignore[union-attr]
+            stream.flush()
     return _screen.kept.decode(errors="replace")

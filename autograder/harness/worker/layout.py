@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+(\w+)")
+DEFINITION = re.compile(r"\s*(?:async\s+)?(def|Def(?=\s+\w+\()|class)\s+(\w+)")  # A repair can then mend "Def".
 MERGE_MARKER = re.compile(r"[<=>|]{7}")
 OPENS_MORE = re.compile(r"[:(\[{,\\]\s*(#.*)?$|\"{3}|'{3}")  # The lines below such a line may be indented.
 
@@ -37,7 +37,7 @@ def functions(lines: list[str], given: Collection[str] = ()) -> list[Function]:
             found[-1].end, depth = start, None
         if indent == 0 and not is_given_method:
             owner, margin = definition[2] if definition and definition[1] == "class" else "", None
-        if definition and definition[1] == "def" and (owner or indent == 0):
+        if definition and definition[1] != "class" and (owner or indent == 0):
             margin = margin or (leading_space(line) or "    " if owner else "")
             misplaced = is_given_method and indent != indentation(margin)
             found.append(Function(f"{owner}.{definition[2]}".lstrip("."), start, len(lines), misplaced, margin))

@@ -117,7 +117,8 @@ def _set_aside(
     if not culprit:
         definition = layout.DEFINITION.match(lines[line - 1])
         if definition and definition[1] == "class":
-            lines[line - 1] = f"class {definition[2]}:"
+            bases = re.match(r"\s*\(\w+(, *\w+)*\)", lines[line - 1][definition.end() :])
+            lines[line - 1] = f"class {definition[2]}{bases[0] if bases else ''}:"
         else:
             _replace(lines, line - 1, layout.block_end(lines, line - 1, len(lines), operator.le), "")
         return found

@@ -19,7 +19,6 @@ from autograder.harness.worker.edits import Change, Kind, expressions, statement
 
 MAX_CHANGES = 1500
 CALLS = 6  # A case may run this many times as many lines as one call may.
-KEEP_THE_VALUE = (Kind.STRING, Kind.ATTRIBUTE)  # These cannot guess an answer, so even a constant may get them.
 
 
 class OutOfSteps(BaseException):
@@ -111,7 +110,7 @@ def body_changes(file: str, source: str, written: dict[str, list[int]], case: st
         scope = words.Scope(lines, node, vars(module) | values, seen.error)
         changes = [*words.changes(scope, [line - 1 for line in reached]), *expressions.changes(scope, reached)]
         changes += statements.changes(scope, [span[0] for span in spans]) if reached else ()
-        found += [(change, (name, start, end)) for change in changes if is_attempt or change.kind in KEEP_THE_VALUE]
+        found += [(change, (name, start, end)) for change in changes if is_attempt or change.kind is Kind.STRING]
     return {"original": report, "changes": _listed(lines, found, 0 if report["endless"] else seen.line)}
 
 

@@ -20,7 +20,7 @@ def changes(scope: Scope, reached: Collection[int]) -> Iterator[Change]:
     lines = scope.lines
     for node in _nodes(scope.node):
         if (node.target if isinstance(node, ast.comprehension) else node).lineno in reached:
-            for old, text, kind in (*_expressions(scope, node), *_results(scope, node)):
+            for old, text, kind in (*_expressions(scope, node), *_after_an_error(scope, node), *_results(scope, node)):
                 first, last = lines[old.lineno - 1].encode(), lines[old.end_lineno - 1].encode()
                 new = first[: old.col_offset].decode() + text + last[old.end_col_offset :].decode()
                 yield Change(kind, old.lineno, old.lineno - 1, old.end_lineno, new.split("\n"))
@@ -145,10 +145,26 @@ def _expressions(scope: Scope, node: Any) -> Iterator[Replacement]:
                 yield source, form.format(text(source)), Kind.CALL
         case ast.Assign(value=ast.Name() | ast.Attribute() as value):
             yield value, f"list({text(value)})", Kind.CALL
+        case ast.Assign(value=ast.List(elts=[]) | ast.Dict(keys=[]) as value):
+            yield from ((value, empty, Kind.BRACKETS) for empty in ("{}", "[]", "set()"))
         case ast.Return(value=ast.Name() as value):
             yield from _offsets(lines, [value])
         case ast.IfExp(body=first, orelse=second):
             yield from _swapped(lines, node, [first, second])
+
+
+def _after_an_error(scope: Scope, node: Any) -> Iterator[Replacement]:
+    """These forms are usually right as they stand, so they are changed only if the case crashed."""
+    text = partial(_text, scope.lines)
+    match node if scope.error else None:
+        case ast.Attribute(value=ast.Name(id="super") as owner):
+            yield owner, "super()", Kind.BRACKETS
+        case ast.Tuple(elts=[ast.Name(id="self"), ast.Name(id=attribute)]):
+            yield node, f"self.{attribute}", Kind.PUNCTUATION
+        case ast.Call(func=ast.Attribute(value=owner, attr="sort"), args=[], keywords=keywords):
+            yield node, f"sorted({', '.join(map(text, [owner, *keywords]))})", Kind.CALL
+        case ast.Call(func=ast.Attribute(attr="get"), args=[key]):
+            yield key, f"{text(key)}, 0", Kind.CALL
 
 
 def _is_uncalled_method(scope: Scope, node: ast.Attribute) -> bool:
