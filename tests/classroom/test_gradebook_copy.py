@@ -69,3 +69,20 @@ def test_a_new_copy_may_replace_the_copy_that_gave_the_points(classroom):
     classroom.again(adjust=[edited_copy(classroom, bo={"adjustment": "2"})])
     classroom.again(adjust=[edited_copy(classroom, ann={"adjustment": "-1"})])
     assert classroom.column("total") == {"ann": "99", "bo": "57"}
+
+
+@pytest.mark.parametrize("points", [1, 2])
+def test_an_award_in_a_copy_and_another_in_a_typed_file_are_not_taken_for_one(classroom, points):
+    classroom.run(CLASS)
+    classroom.again(adjust=[edited_copy(classroom, bo={"adjustment": "2", "comment": "Regrade"})])
+    with pytest.raises(LabError, match=r"gives bo an adjustment of 2, and row 2 of .*marks\.csv gives points too"):
+        classroom.run(adjust=f"student,points,comment\nbo,{points},Helped")
+    edited_copy(classroom, bo={"adjustment": "", "comment": ""})
+    classroom.run(adjust=f"student,points,comment\nbo,{points},Helped\nbo,2,Regrade")
+    assert classroom.column("total")["bo"] == str(57 + points)
+
+
+def test_a_copy_with_columns_deleted_does_not_count_points_twice(classroom):
+    classroom.run(CLASS, adjust=POINTS)
+    with pytest.raises(LabError, match=r"gives bo an adjustment of 2, and .* gives points too"):
+        classroom.run(adjust=[POINTS, "student,adjustment\nann,1\nbo,2"])

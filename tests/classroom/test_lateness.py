@@ -286,3 +286,18 @@ def test_the_handout_states_the_whole_policy(tmp_path):
     ):
         assert fact in stated
     assert list(late_policy.sentences(config.load())) == []
+
+
+def test_the_time_of_a_forgotten_resubmission_does_not_move_to_the_earlier_work(classroom, tmp_path):
+    marks = "student,submitted\nann,2027-03-{} 12:00"
+    classroom.run({"ann/cluster.py": "# right"}, toml=NEW_YORK + CHARGED, adjust=marks.format("05"))
+    as_folder(tmp_path, {"late/ann/cluster.py": "# again", "marks.csv": marks.format("09")})
+    classroom.again(download=tmp_path / "late")
+    assert classroom.column("total") == {"ann": "50"}
+    for forget in ([tmp_path / "late"], []):
+        classroom.again(forget=forget)
+        assert classroom.column("total") == {"ann": "90"}
+    for day, total in (("06", "80"), ("05", "90")):
+        as_folder(tmp_path, {"marks.csv": marks.format(day)})
+        classroom.again()
+        assert classroom.column("total") == {"ann": total}

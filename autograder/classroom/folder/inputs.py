@@ -81,9 +81,8 @@ class Inputs:
         state.settings = "" if state.settings == path else state.settings
         left = {attempt.key for download in state.downloads for attempt in download.attempts}
         for history in state.histories.values():
-            for times in (history.worksheet_times, history.staff_times):
-                for key in times.keys() - left:
-                    del times[key]
+            for key in history.worksheet_times.keys() - left:
+                del history.worksheet_times[key]
         self.notes.append(f"{_short(path)} no longer counts.")
 
     def config(self, given: Path | None) -> Config:

@@ -17,7 +17,7 @@ def cell(figures: Mapping[str, float | None]) -> str:
 
 def figures(cell: str) -> dict[str, float]:
     """Return the figures in a cell, by the letters and digits of their columns' headings."""
-    pairs = (each.rpartition(" ") for each in cell.split(" | "))
+    pairs = (each.strip().rpartition(" ") for each in table.normal_width(cell).split("|"))
     numbers = {letters_and_digits(name): table.number(figure) for name, _, figure in pairs}
     return {name: number for name, number in numbers.items() if number is not None}
 

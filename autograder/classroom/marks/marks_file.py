@@ -83,7 +83,8 @@ class MarksFile:
             raise LabError(f"{path}: there is no column headed student")
         if "task points" not in self._columns:
             self._columns.pop("task", None)
-        self.is_gradebook = {"total", "adjustment"} <= set(self._words)
+        self.has_adjustment = "adjustment" in self._words
+        self.is_gradebook = self.has_adjustment and "total" in self._words
         if self.is_gradebook:  # Its times are those of the work as it was then, and would outlast a resubmission.
             self._columns.pop("submitted", None)
             self._refuse_edited_figures(checked)

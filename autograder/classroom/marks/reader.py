@@ -17,7 +17,7 @@ from autograder.errors import LabError
 
 COPIES = "These marks files only repeat rows of another, so those rows count once"
 ADDED_UP = "These students have points in more than one marks file, which were added up"
-HOW_TO_AGREE = "Change one in the marking page and save again, delete its row, or take an old file out with --forget."
+HOW_TO_AGREE = "Change one in the marking page and save again, empty its cell, or take an old file out with --forget."
 
 _ReadRow = tuple[Student, Row, list[Mark]]
 
@@ -42,6 +42,11 @@ class _Given:
         """Whether this is a gradebook's unedited figure for the points that other files gave."""
         shown = as_graded.figures(self.row.cells[as_graded.HEADING]).get(as_graded.ADJUSTMENT)
         return self.mark.kind is Kind.POINTS and self.mark.points == shown != 0
+
+    @property
+    def order(self) -> tuple[bool, ...]:
+        """Of two marks that agree, the first is kept. Rubric items come before a bare number, and a gradebook last."""
+        return self.file.is_gradebook, self.file.has_adjustment, not self.mark.items, not self.mark.points
 
 
 def read(paths: Sequence[Path], labels: Mapping[Student, str], config: Config) -> ClassMarks:
@@ -118,8 +123,7 @@ def _copies(rows: Mapping[MarksFile, list[_ReadRow]]) -> list[MarksFile]:
 def _counted(given: Sequence[_Given], label: str) -> list[_Given]:
     """Return one student's marks without the repeats. Raise LabError if two of them disagree."""
     kept: list[_Given] = []
-    # Of two marks that agree, the first is kept. So rubric items come before a bare number, and a gradebook comes last.
-    for new in sorted(given, key=lambda each: (each.file.is_gradebook, not each.mark.items, not each.mark.points)):
+    for new in sorted(given, key=lambda each: each.order):
         rivals = [old for old in kept if old.mark.subject == new.mark.subject]
         if new.only_shows_points and not any(old.mark.points for old in rivals):
             raise new.error(
@@ -145,8 +149,13 @@ def _repeats(new: _Given, rivals: Sequence[_Given], label: str) -> bool:
 
 def _repeats_points(new: _Given, rivals: Sequence[_Given], label: str) -> bool:
     """Typed rows of points add up. The gradebook and the marking page each show one figure for all of them."""
+    total = round(sum(old.mark.points for old in rivals), 2)
+    if _may_be_another_award(new, rivals, total):
+        raise new.error(
+            f"this gives {label} an adjustment of {new.mark.points:g}, and {rivals[0].origin} gives points too. "
+            "Empty this cell. If it is a further award, give it a row of its own in that file."
+        )
     if rivals and new.file.is_gradebook:
-        total = round(sum(old.mark.points for old in rivals), 2)
         return _agree(new, replace(rivals[0], mark=replace(rivals[0].mark, points=total)), label)
     for old in rivals:
         if new.mark.browser and old.mark.browser:
@@ -161,6 +170,16 @@ def _repeats_points(new: _Given, rivals: Sequence[_Given], label: str) -> bool:
         if new.mark.text and new.mark.text == old.mark.text and new.file is not old.file:  # One is an edited copy.
             return _agree(new, old, label)
     return False
+
+
+def _may_be_another_award(new: _Given, rivals: Sequence[_Given], total: float) -> bool:
+    """Whether an adjustment could either be meant on top of other files' points, or only show them."""
+    others = [old for old in rivals if old.file is not new.file and not old.file.is_gradebook]
+    if not (others and new.file.has_adjustment) or [new.mark] == [old.mark for old in others]:
+        return False
+    if new.row.cells[as_graded.HEADING]:
+        return not new.only_shows_points
+    return not new.file.is_gradebook and new.mark.points == total  # It may be a gradebook with columns deleted.
 
 
 def _agree(new: _Given, old: _Given, label: str) -> bool:

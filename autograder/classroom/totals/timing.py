@@ -41,7 +41,8 @@ WORKSHEET_TIME_TAKEN = (
 )
 STAFF_TIME_TAKEN = (
     "These students have new work, but the time under submitted was already taken for their earlier work: {}. Change "
-    "it to the new work's time. If it is that already, run once with the cell empty, and then fill it in again."
+    "it to the new work's time, and repeat this command. "
+    "If it is that already, run once with the cell empty, and then fill it in again."
 )
 ON_TIME_ON_CANVAS = (
     "The time under submitted is late, but Canvas does not mark these students' newest work as late: {}. Add the "
@@ -91,10 +92,16 @@ class Timing:
 
     @staticmethod
     def _note_staff_time(attempts: Sequence[Attempt], time: datetime | None, history: StudentHistory) -> None:
-        """A time that was given for an earlier attempt must not make a later one look on time."""
+        """A time that was given for an earlier attempt must not make a later one look on time.
+
+        Nor may one that was given for an attempt that has since been forgotten replace an earlier attempt's own.
+        """
+        taken = [history.staff_times.get(attempt.key) for attempt in attempts[:-1]]
+        if attempts[-1].key in history.staff_times:
+            taken += history.staff_times.values()
         if not time:
             history.staff_times.clear()
-        elif time not in [history.staff_times.get(attempt.key) for attempt in attempts[:-1]]:
+        elif time not in taken:
             history.staff_times[attempts[-1].key] = time
             # An earlier attempt cannot have come at this time or after it.
             for kept in (history.staff_times, history.worksheet_times):
