@@ -56,9 +56,9 @@ def grade(request, tmp_path_factory):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("self.counts = {}", "self.count = {}", "changing the name that a value is kept under on line 4"),
-        ("self.counts = {}", "self._counts: dict = {}", "changing the name that a value is kept under on line 4"),
-        ("self.counts = {}", "counts = {}", "changing the name that a value is kept under on line 4"),
+        ("self.counts = {}", "self.count = {}", "correcting one name on line 4"),
+        ("self.counts = {}", "self._counts: dict = {}", "correcting one name on line 4"),
+        ("self.counts = {}", "counts = {}", "correcting one name on line 4"),
         ("self.counts = {}", "self.counts = []", "a pair of brackets on line 4"),
         ("self.counts = {}", "self,counts = {}", "mending the punctuation on line 4"),
         ("def add", "Def add", "changing one keyword on line 7"),

@@ -19,7 +19,6 @@ class Kind(Enum):
     """What a student is told about an edit. The likelier kinds come first, and are tried first."""
 
     SPELLING = "correcting one name"
-    ATTRIBUTE = "changing the name that a value is kept under"
     RENAMING = "giving a variable another name throughout"
     IMPORT = "adding or mending an import"
     FIRST_VALUE = "giving a variable a first value"
@@ -49,7 +48,6 @@ class Kind(Enum):
 # An edit of another kind sometimes only gets around a mistake that is on another line.
 AT_THE_MISTAKE = {
     Kind.SPELLING,
-    Kind.ATTRIBUTE,
     Kind.PUNCTUATION,
     Kind.PRINT,
     Kind.OPERATOR,

@@ -201,7 +201,7 @@ def _missing_attribute(scope: Scope, row: int) -> Iterator[Change]:
     target = re.match(r"\s*((?:self\.)?(\w+))\s*[:=]", scope.lines[row])
     is_alike = missing and target and (target[2] == missing or nearest(missing, [target[2]], 1, 0.7))
     if target and is_alike and "self" in scope.parameters:
-        yield Token(target[1], row, *target.span(1)).replaced(scope.lines, f"self.{missing}", Kind.ATTRIBUTE)
+        yield Token(target[1], row, *target.span(1)).replaced(scope.lines, f"self.{missing}", Kind.SPELLING)
 
 
 def _is_callable(owner: Any, attribute: str) -> bool:
