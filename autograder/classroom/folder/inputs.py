@@ -80,6 +80,7 @@ class Inputs:
         state.class_list = None if state.class_list and state.class_list.path == path else state.class_list
         state.settings = "" if state.settings == path else state.settings
         left = {attempt.key for download in state.downloads for attempt in download.attempts}
+        # The times that staff gave are kept, so that Timing can tell that one belongs to a forgotten attempt.
         for history in state.histories.values():
             for key in history.worksheet_times.keys() - left:
                 del history.worksheet_times[key]

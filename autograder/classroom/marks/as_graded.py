@@ -26,6 +26,7 @@ def edited(cell: str, row: Mapping[str, float | None], parts: Collection[str], m
     """Return a column that a run works out and whose figure in this row has been changed, if there is one.
 
     marks are the row's manual parts. The total may be emptied, or brought up to date with them and the adjustment.
+    A column is named by the letters and digits of its heading, in row and in the result.
     """
     graded, scored = figures(cell), list(map(letters_and_digits, parts))
     for word in (*scored, "dayslate", "latepenalty"):

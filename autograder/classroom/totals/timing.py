@@ -92,9 +92,10 @@ class Timing:
 
     @staticmethod
     def _note_staff_time(attempts: Sequence[Attempt], time: datetime | None, history: StudentHistory) -> None:
-        """A time that was given for an earlier attempt must not make a later one look on time.
+        """Give the time in the marks files to the newest attempt, unless it belongs to another attempt.
 
-        Nor may one that was given for an attempt that has since been forgotten replace an earlier attempt's own.
+        An earlier attempt's time must not make a later one look on time. After --forget has taken out a resubmission,
+        its time must not replace the time of the attempt before it.
         """
         taken = [history.staff_times.get(attempt.key) for attempt in attempts[:-1]]
         if attempts[-1].key in history.staff_times:
